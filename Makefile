@@ -1,0 +1,37 @@
+# Every target sets up .venv from requirements.lock first.
+PYTHON ?= python3
+STUDY ?=
+BIN := .venv/bin
+READY := .venv/ready
+export UV_COMPILE_BYTECODE := 1
+
+.PHONY: run test lint bench setup lock
+
+run: $(READY)
+	$(BIN)/nimsweep run $(if $(STUDY),"$(STUDY)")
+
+test: $(READY)
+	$(BIN)/pytest -n 2
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python benchmarks/bench.py $(ROWS)
+
+setup: $(READY)
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate -o requirements.lock
+
+$(READY): requirements.lock pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements.lock -e .
+	touch $@
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv

@@ -1,0 +1,1 @@
+"""What each command does, as a call that returns data and prints nothing."""

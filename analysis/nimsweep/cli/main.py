@@ -1,0 +1,61 @@
+"""The `nimsweep` command. Exit status: 0 done, 2 bad input, 1 anything else."""
+
+import os
+import re
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from nimsweep.cli import sequences, studies
+from nimsweep.inputs import InputError, RunError
+
+
+class Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        self._negative_number_matcher = re.compile(r"-\d")  # so that -3,4 is a bad set, not an unknown flag
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def parser() -> Parser:
+    top = Parser(prog="nimsweep", description="Proved periods and exact densities of impartial games.")
+    top.add_argument("--version", action="store_true", help="print the version")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND")
+    for module in (studies, sequences):
+        module.add_commands(commands)
+    return top
+
+
+def _fail(message: object, status: int) -> int:
+    print("nimsweep:", " ".join(str(message).splitlines()), file=sys.stderr)
+    return status
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
+    try:
+        args = (top := parser()).parse_args(words[:cut])
+        args.snakemake_args = words[cut + 1 :]
+        if args.version:
+            from importlib.metadata import version
+
+            print("nimsweep", version("nimsweep"))
+        elif "command" in args:
+            status = args.command(args)
+            sys.stdout.flush()
+            return int(status or 0)
+        else:
+            top.print_help()
+    except InputError as error:
+        return _fail(error, 2)
+    except KeyboardInterrupt:
+        return _fail("interrupted" + "; the same command resumes" * (words[:1] == ["run"]), 1)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (RunError, OSError, MemoryError) as error:
+        return _fail(str(error) or "out of memory", 1)
+    return 0

@@ -1,0 +1,50 @@
+"""The commands for studies and their results."""
+
+import time
+from argparse import Namespace
+from typing import Any
+
+from nimsweep.cli.status import StatusLine
+from nimsweep.inputs import plural
+
+
+def run(args: Namespace) -> None:
+    from nimsweep.api import running
+    from nimsweep.api.progress import duration
+
+    began = time.monotonic()
+    options = {"cores": args.cores, "profile": args.profile, "shard_seconds": args.shard_seconds}
+    with StatusLine() as status:
+        results = running.run(
+            args.study,
+            args.out,
+            prune=args.prune,
+            snakemake_args=args.snakemake_args,
+            progress=status.show,
+            **options,
+        )
+    print(results)
+    if results.damaged_shards:
+        print(f"Recomputed {plural(results.damaged_shards, 'damaged shard')}.")
+    if results.unused_shards:
+        print(
+            f"Kept {plural(results.unused_shards, 'shard')} that this study no longer uses; --prune deletes such."
+        )
+    done = f"Done in {duration(time.monotonic() - began)}" if results.jobs_run else "Nothing to do"
+    print(f"{done}. Tables and figures are in {results.folder}; start with {results.folder / 'report.html'}")
+
+
+def add_commands(commands: Any) -> None:
+    command = commands.add_parser("run", help="run a study, or what is left of it")
+    command.add_argument(
+        "study", nargs="?", metavar="STUDY", help="a file, or a shipped study (default: default)"
+    )
+    command.add_argument("--out", metavar="DIR", help="the results folder (default: results/STUDY)")
+    command.add_argument("--cores", metavar="N", help="cores to use (default: all)")
+    command.add_argument("--profile", metavar="NAME", help="`slurm`, or a folder with a Snakemake profile")
+    command.add_argument("--shard-seconds", type=float, metavar="S", help="the time to aim at for one shard")
+    command.add_argument(
+        "--prune", action="store_true", help="delete the shards that this study does not use"
+    )
+    command.epilog = "Arguments after -- go to Snakemake."
+    command.set_defaults(command=run)

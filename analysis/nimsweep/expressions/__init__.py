@@ -1,0 +1,58 @@
+"""One small language for filters, columns, checks and figures: Python's syntax and meaning, never run as code."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from pydantic_core import core_schema
+
+from nimsweep.batch import Array, Batch, Flags, Kind
+from nimsweep.expressions.interpreter import Interpreter, kind_of, truth
+from nimsweep.expressions.syntax import free_names, parse
+
+
+class Expression:
+    """A parsed expression.
+
+    >>> batch = Batch.of([{"a": 7}, {"a": None}, {"a": 0}], {"a": "int"})
+    >>> values, undecided = Expression("14 // a if a else -1").evaluate(batch)
+    >>> values[~undecided].tolist(), undecided.tolist()
+    ([2, -1], [False, True, False])
+    """
+
+    def __init__(self, text: object) -> None:
+        self.text = " ".join(line.strip() for line in str(text).strip().splitlines())
+        self._tree = parse(self.text)
+        self.names = free_names(self._tree)
+
+    def __repr__(self) -> str:
+        return f"Expression({self.text!r})"
+
+    def evaluate(self, batch: Batch, live: Flags | None = None) -> tuple[Any, Flags]:
+        """Return the value in each live row, and the rows that read a null, where it means nothing."""
+        interpreter = Interpreter(self.text, batch)
+        with np.errstate(all="ignore"):
+            values = interpreter.visit(self._tree, np.ones(batch.size, bool) if live is None else live)
+        return values, interpreter.undecided
+
+    def test(self, batch: Batch) -> tuple[Flags, Flags]:
+        """Return the rows where the expression is true, and those where it is undecided."""
+        values, undecided = self.evaluate(batch)
+        return truth(values) & ~undecided, undecided
+
+    def matching(self, batch: Batch) -> Array:
+        return np.flatnonzero(self.test(batch)[0])
+
+    def kind(self, schema: Mapping[str, Kind]) -> Kind:
+        """Check names and types against the columns, and return the kind of the result."""
+        return kind_of(self.evaluate(Batch.of([], schema))[0])
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *args: Any) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            cls, serialization=core_schema.plain_serializer_function_ser_schema(lambda self: self.text)
+        )
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, *args: Any) -> dict[str, Any]:
+        return {"type": ["string", "number", "boolean"]}

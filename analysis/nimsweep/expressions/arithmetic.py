@@ -1,0 +1,109 @@
+"""Python's arithmetic on int64 and float64 columns. Each operation also flags the rows where it fails."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nimsweep.batch import Array, Flags, is_constant
+
+Outcome = tuple[Array, dict[str, Flags]]  # the values, and the rows that each fault strikes
+OVERFLOW = "overflows 64 bits"
+_LEAST = np.iinfo(np.int64).min
+
+
+def magnitude(x: Array) -> int:
+    if not len(x):
+        return 0
+    return abs(int(x[0])) if is_constant(x) else max(-int(x.min()), int(x.max()))
+
+
+def _exactly(function: Callable[[Any, Any], Any], result: Array, x: Array, y: Array, rows: Flags) -> Flags:
+    """Redo the flagged rows in Python's own numbers. Return those that do not fit `result`."""
+    overflow = np.zeros(len(x), bool)
+    for row in np.flatnonzero(rows):
+        try:
+            result[row] = function(x[row].item(), y[row].item())
+        except OverflowError:
+            overflow[row] = True
+    return overflow
+
+
+def _whole(x: Array, y: Array) -> bool:
+    return x.dtype.kind == y.dtype.kind == "i"
+
+
+def _finite(result: Array, **faults: Flags) -> Outcome:
+    named = {fault.replace("_", " "): rows for fault, rows in faults.items()}
+    return result, named | (
+        {"is not a finite real number": ~np.isfinite(result)} if result.dtype.kind == "f" else {}
+    )
+
+
+def _ring(
+    function: Callable[[Any, Any], Any], bound: Callable[[int, int], int]
+) -> Callable[[Array, Array], Outcome]:
+    def apply(x: Array, y: Array) -> Outcome:
+        result = function(x, y)
+        if not _whole(x, y) or bound(magnitude(x), magnitude(y)) < 2**63:
+            return _finite(result)
+        rough = np.abs(function(x.astype(float), y.astype(float)))
+        near = (rough > 2.0**62) & (rough < 2.0**64)
+        return result, {OVERFLOW: (rough >= 2.0**64) | _exactly(function, result, x, y, near)}
+
+    return apply
+
+
+add, subtract = _ring(operator.add, operator.add), _ring(operator.sub, operator.add)
+multiply = _ring(operator.mul, operator.mul)
+
+
+def _beyond_floats(x: Array) -> Flags:
+    return (x > 2**53) | (x < -(2**53))
+
+
+def divide(x: Array, y: Array) -> Outcome:
+    result = x / y
+    if _whole(x, y) and max(magnitude(x), magnitude(y)) > 2**53:
+        _exactly(operator.truediv, result, x, y, (_beyond_floats(x) | _beyond_floats(y)) & (y != 0))
+    return _finite(result, divides_by_zero=y == 0)
+
+
+def floor_divide(x: Array, y: Array) -> Outcome:
+    result, faults = _finite(x // y, divides_by_zero=y == 0)
+    return result, faults | ({OVERFLOW: (x == _LEAST) & (y == -1)} if _whole(x, y) else {})
+
+
+def modulo(x: Array, y: Array) -> Outcome:
+    return _finite(x % y, divides_by_zero=y == 0)
+
+
+def power(x: Array, y: Array) -> Outcome:
+    if not _whole(x, y):
+        return _finite(x**y, divides_by_zero=(x == 0) & (y < 0))
+    exponent = np.maximum(y, 0)
+    result, rough = x**exponent, np.abs(x.astype(float)) ** exponent
+    near = (rough > 2.0**62) & (rough < 2.0**64)
+    return result, {
+        # A column has one type, so whole powers stay whole.
+        "raises a whole number to a negative power (write the base as 2.0)": y < 0,
+        OVERFLOW: (rough >= 2.0**64) | _exactly(operator.pow, result, x, exponent, near),
+    }
+
+
+def gcd(x: Array, y: Array) -> Outcome:
+    result = np.gcd(x, y)
+    return result, {OVERFLOW: result < 0}
+
+
+def lcm(x: Array, y: Array) -> Outcome:
+    result, faults = multiply(x // np.where(y == 0, 1, np.gcd(x, y)), y)
+    return np.abs(result), {OVERFLOW: faults.get(OVERFLOW, False) | (result == _LEAST)}
+
+
+def compare(function: Callable[[Any, Any], Any], x: Array, y: Array) -> Flags:
+    result: Flags = function(x, y)
+    if {x.dtype.kind, y.dtype.kind} == {"i", "f"}:  # numpy would round the integer
+        _exactly(function, result, x, y, _beyond_floats(x if x.dtype.kind == "i" else y))
+    return result

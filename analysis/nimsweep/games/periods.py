@@ -1,0 +1,78 @@
+"""Least periods by plain comparison."""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+_NIM = ("period", "preperiod", "saltus", "max_value")
+UNPROVED: dict[str, Any] = dict.fromkeys(
+    (*_NIM, "outcome_period", "outcome_preperiod", "p_count", "p_density")
+)
+UNPROVED["proved"] = False
+
+
+class TooLarge(Exception):
+    """The plain solver would take too long."""
+
+
+class Period(NamedTuple):
+    preperiod: int
+    period: int
+
+
+def recurrence(terms: Sequence[Hashable], window: int) -> Period | None:
+    """Return the least preperiod and period, if the last `window` terms have occurred before.
+
+    That is a proof when each term is a function of the `window` terms before it.
+
+    >>> recurrence([5, 0, 1, 0, 1, 0], 2)
+    Period(preperiod=1, period=2)
+    """
+    letters: dict[Hashable, str] = {}
+    text = "".join(letters.setdefault(term, chr(len(letters))) for term in terms)
+    start = text.rfind(text[-window:], 0, len(text) - 1) if len(text) > window else -1
+    if start < 0:
+        return None
+    period = len(text) - window - start
+    while start and text[start - 1] == text[start - 1 + period]:
+        start -= 1
+    return Period(start, period)
+
+
+def prove(terms: Callable[[int], Sequence[Hashable]], window: int, budget: int, effort: int) -> Period | None:
+    """Return the period of `terms(n)`, the first n terms, or None if no window recurs within `budget` of them.
+
+    Raise `TooLarge` rather than compute more than `effort` terms.
+    """
+    count = 2 * window
+    while True:
+        count = min(2 * count, budget, effort)
+        found = recurrence(terms(count), window)
+        if found or count == budget:
+            return found
+        if count == effort:
+            raise TooLarge
+
+
+def differences(values: Sequence[int]) -> list[int]:
+    """A sequence has a period with a saltus just where its differences have that period."""
+    return [after - before for before, after in pairwise(values)]
+
+
+def columns(values: Sequence[int], nim: Period | None, outcome: Period | None) -> dict[str, Any]:
+    """Return the period columns of a table. `values` must reach past the first period."""
+    row: dict[str, Any] = dict.fromkeys(_NIM)
+    if nim:
+        saltus = values[nim.preperiod + nim.period] - values[nim.preperiod]
+        row = {**nim._asdict(), "saltus": saltus, "max_value": None if saltus else max(values)}
+        if saltus:  # the values grow, so the P-positions come to an end
+            outcome = Period(max((n + 1 for n, value in enumerate(values) if value == 0), default=0), 1)
+    assert outcome
+    p_count = list(values[outcome.preperiod : sum(outcome)]).count(0)
+    return row | {
+        "proved": True,
+        "outcome_period": outcome.period,
+        "outcome_preperiod": outcome.preperiod,
+        "p_count": p_count,
+        "p_density": p_count / outcome.period,
+    }

@@ -1,0 +1,53 @@
+"""What people type and save: its reading, its limits, and the error for getting it wrong."""
+
+from collections.abc import Iterable
+
+Place = tuple[str | int, ...]
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the cause and, where there is one, the cure."""
+
+
+class Misplaced(InputError):
+    """Bad input at `place`, a path of keys below the value being checked."""
+
+    def __init__(self, place: Place, message: str) -> None:
+        path = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in place)
+        super().__init__(f"{path.removeprefix('.')}: {message}" if place else message)
+        self.place, self.message = place, message
+
+
+class RunError(RuntimeError):
+    """A run stopped for a reason other than bad input. Its finished shards are kept."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """Return the end of a message about an unknown word.
+
+    >>> suggest("perod", ["period", "size"])
+    "did you mean 'period'?"
+    """
+    from difflib import get_close_matches
+
+    choices = list(choices)
+    close = get_close_matches(word.lower(), choices, 1) or [c for c in choices if sorted(c) == sorted(word)]
+    return f"did you mean {close[0]!r}?" if close else "choose from " + ", ".join(choices)
+
+
+def choice(what: str, word: object, choices: Iterable[str]) -> str:
+    """Return `word`, which must be one of `choices`."""
+    choices = list(choices)
+    if not isinstance(word, str) or word not in choices:
+        raise InputError(f"unknown {what} {excerpt(word)}; {suggest(str(word), choices)}")
+    return word
+
+
+def excerpt(value: object) -> str:
+    """Quote the user's text in a message, on one line and not at any length."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

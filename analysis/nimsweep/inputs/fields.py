@@ -1,0 +1,132 @@
+"""The kinds of value that a study file holds, for pydantic."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+
+from nimsweep.inputs import InputError, Misplaced, Place, excerpt, limits, suggest
+from nimsweep.inputs.numbers import bounded, numbers, runs
+
+T = TypeVar("T")
+
+
+class Strict(BaseModel):
+    """A mapping with fixed keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise InputError(f"expected keys such as `{cls.known_keys()[0]}:`, not {excerpt(data)}")
+        for key, value in data.items():
+            if key not in cls.known_keys():
+                cure = "quote a value that has commas" if value is None and not str(key).isalpha() else ""
+                raise Misplaced((key,), f"unknown key; {cure or suggest(str(key), cls.known_keys())}")
+            if value is None:
+                raise Misplaced((key,), "has no value; give one or remove the key")
+        return data
+
+    def plain(self) -> dict[str, Any]:
+        """Return the mapping as a study file would hold it."""
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+def number(least: int, most: int) -> tuple[Any, ...]:
+    """Annotations for a whole number within bounds."""
+    return BeforeValidator(lambda v: bounded(v, least, most)), WithJsonSchema({"type": ["number", "string"]})
+
+
+def _span(value: Any, least: int, most: int) -> Sequence[int]:
+    parts = runs(value)
+    if not parts:
+        raise InputError("is empty; give a number, a range such as 2..8, or a list")
+    for run in parts:
+        bounded(run[0], least, most)
+        bounded(run[-1], least, most)
+    if len(parts) == 1:
+        return parts[0]
+    items = sorted(set(numbers(value)))
+    return range(items[0], items[-1] + 1) if items[-1] - items[0] < len(items) else tuple(items)
+
+
+def _write_span(items: Sequence[int]) -> Any:
+    if len(items) == 1:
+        return items[0]
+    return f"{items[0]}..{items[-1]}" if isinstance(items, range) else list(items)
+
+
+def span(least: int, most: int) -> tuple[Any, ...]:
+    """Annotations for a number, a range or a list, held as an ascending sequence."""
+    return (
+        PlainValidator(lambda value: _span(value, least, most)),
+        PlainSerializer(_write_span),
+        WithJsonSchema({"type": ["number", "string", "array"]}),
+    )
+
+
+def _several(value: Any) -> Any:
+    items = value if isinstance(value, list | tuple) else [word.strip() for word in str(value).split(",")]
+    if not items:
+        raise InputError("is empty; give at least one")
+    return [item for i, item in enumerate(items) if item not in items[:i]]
+
+
+Several = Annotated[tuple[T, ...], BeforeValidator(_several), WithJsonSchema({"type": ["string", "array"]})]
+Square = Annotated[int, *number(0, limits.MOVE)]
+Sizes = Annotated[Sequence[int], *span(1, limits.SET_SIZE)]
+
+
+def _plain_words(problem: Any) -> str:
+    given = excerpt(problem["input"])
+    if problem["type"] == "literal_error":
+        return f"unknown choice {given}; " + suggest(
+            str(problem["input"]), re.findall("'(.*?)'", problem["msg"])
+        )
+    return {
+        "missing": "is missing; add it",
+        "too_short": "is empty; fill it in",
+        "dict_type": f"expected `name: value` pairs, not {given}",
+        "list_type": f"expected a list in [ ], not {given}",
+        "string_type": f"expected text, not {given}; put it in quotes",
+    }.get(
+        problem["type"],
+        f"expected true or false, not {given}" if "bool" in problem["type"] else problem["msg"],
+    )
+
+
+def _placed(error: Exception) -> tuple[Place, str]:
+    if not isinstance(error, ValidationError):
+        return (error.place, error.message) if isinstance(error, Misplaced) else ((), str(error))
+    problem = error.errors()[0]
+    place, message = (
+        _placed(problem["ctx"]["error"]) if problem["type"] == "value_error" else ((), _plain_words(problem))
+    )
+    return (*problem["loc"], *place), message
+
+
+@contextmanager
+def at(*place: str | int) -> Iterator[None]:
+    """Say where bad input lies, and turn pydantic's report into one line."""
+    try:
+        yield
+    except (InputError, ValidationError) as error:
+        inner, message = _placed(error)
+        raise Misplaced((*place, *inner), message) from None

@@ -1,0 +1,123 @@
+"""Whole numbers, ranges and sets, as people type them."""
+
+import operator
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from nimsweep.inputs import InputError, excerpt, limits
+
+_NUMBER = re.compile(r"([+-]?\d+(?:_\d+)*)(?:\.(\d*))?(?:[eE]\+?(\d{1,4}))?", re.ASCII)
+_POWER = re.compile(r"(\d{1,4})(?:\^|\*\*)(\d{1,4})", re.ASCII)
+_BRACKETS = ("{}", "[]", "()")
+
+
+def whole(value: Any) -> int:
+    """Read a whole number exactly. Leading zeros never mean octal.
+
+    >>> [whole(text) for text in ("1e6", "1_000", "2.0", "010", "2^10")]
+    [1000000, 1000, 2, 10, 1024]
+    """
+    if hasattr(value, "__index__") and not isinstance(value, bool):
+        return operator.index(value)
+    text = str(value).strip().replace("−", "-")
+    if re.fullmatch(r"[1-9]\d{0,2}\.000", text):
+        raise InputError(
+            f"{text!r} could be {text[:-4]} or {text.replace('.', '')}; write it without the point"
+        )
+    if len(text) <= limits.DIGITS:
+        if power := _POWER.fullmatch(text):
+            number = int(int(power[1]) ** int(power[2]))
+        elif parts := _NUMBER.fullmatch(text):
+            decimals = parts[2] or ""
+            number, rest = divmod(int(parts[1] + decimals) * 10 ** int(parts[3] or 0), 10 ** len(decimals))
+            if rest:
+                raise InputError(f"{text} is not a whole number")
+        else:
+            raise InputError(f"{excerpt(text)} is not a whole number")
+        if abs(number) < 10**limits.DIGITS:
+            return number
+    raise InputError(f"{excerpt(text)} has more than {limits.DIGITS:,} digits")
+
+
+def bounded(value: Any, least: int, most: int, what: str = "") -> int:
+    number = whole(value)
+    if not least <= number <= most:
+        raise InputError(f"{what} {excerpt(value)[1:-1]} is out of range; use {least:,} to {most:,}".lstrip())
+    return number
+
+
+def _run(word: Any) -> range:
+    first, dots, last = word.partition("..") if isinstance(word, str) else (word, "", "")
+    run = range(whole(first), whole(last if dots else first) + 1)
+    if not run:
+        raise InputError(f"the range {word} is empty; put the smaller number first")
+    return run
+
+
+def runs(value: Any) -> list[range]:
+    """Read `3`, `2..8`, `2,5,7`, `2 5 7`, `{2, 5, 7}` or a list, without writing the ranges out."""
+    if isinstance(value, range) and value.step == 1:
+        return [value] if value else []
+    if not isinstance(value, str):
+        listed = isinstance(value, Iterable) and not isinstance(value, dict)
+        return [_run(item) for item in (value if listed else [value])]
+    text = value.strip()
+    if text[:1] + text[-1:] in _BRACKETS:
+        text = text[1:-1]
+    if re.search(r"\d[, ]0\d\d\b", text):
+        raise InputError(f"{excerpt(value)} could be one number or several; write thousands as 1_000")
+    return [_run(word) for word in re.split(r"[\s,;]+", re.sub(r"\s*\.\.\s*", "..", text)) if word]
+
+
+def numbers(value: Any) -> list[int]:
+    """Read several whole numbers, in the order given.
+
+    >>> numbers("{7, 2..4}")
+    [7, 2, 3, 4]
+    """
+    parts = runs(value)
+    if sum(run.stop - run.start for run in parts) > limits.SET_SIZE:
+        raise InputError(f"more than {limits.SET_SIZE:,} numbers in a row; use fewer")
+    return [number for run in parts for number in run]
+
+
+def moves(value: Any) -> tuple[int, ...]:
+    """Read a set of moves, ascending. A repeated move counts once."""
+    found = sorted(set(numbers(value)))
+    if not found:
+        raise InputError("the set is empty; give at least one move")
+    if found[0] < 1:
+        raise InputError(f"{found[0]} is not a move; moves are whole numbers from 1")
+    if found[-1] > limits.MOVE:
+        raise InputError(f"the move {excerpt(found[-1])[1:-1]} is above the limit of {limits.MOVE:,}")
+    return tuple(found)
+
+
+def coins(value: Any) -> tuple[int, ...]:
+    """Read the squares of some coins, ascending."""
+    found = sorted(numbers(value))
+    if not found:
+        raise InputError("the position is empty; give at least one square")
+    if found[0] < 0:
+        raise InputError(f"{found[0]} is not a square; squares count from 0")
+    for left, right in pairwise(found):
+        if left == right:
+            raise InputError(f"two coins are on square {left}; give each its own")
+    return tuple(found)
+
+
+def show(items: Sequence[int]) -> str:
+    """Write a set, with long runs shortened.
+
+    >>> show([1, 2, 3, 4, 5, 6, 7, 9])
+    '{1..7, 9}'
+    """
+    groups: list[list[int]] = []
+    for item in items:
+        if groups and groups[-1][-1] + 1 == item:
+            groups[-1].append(item)
+        else:
+            groups.append([item])
+    return "{" + ", ".join(f"{g[0]}..{g[-1]}" if len(g) > 6 else ", ".join(map(str, g)) for g in groups) + "}"

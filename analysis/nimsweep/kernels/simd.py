@@ -1,0 +1,270 @@
+"""Vectors of unsigned integers for kernels, as LLVM's generic vector types, so any processor runs them.
+
+Operators work lane by lane, and an integer on the right stands for itself in every lane. A comparison gives
+a vector of flags. A shift by the lane's width or more gives 0. Arrays are indexed flat, with no bounds check.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import DTypeLike, NDArray
+
+Vec = Any  # a vector, in annotations
+BYTES = 128  # two AVX-512 registers, so that two chains of dependent steps overlap
+_I1, _I32, _I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, bits: int, lanes: int) -> None:
+        self.bits, self.lanes = bits, lanes
+        super().__init__(f"Vector({bits}, {lanes})")
+
+    def llvm(self) -> Any:
+        return ir.VectorType(ir.IntType(self.bits), self.lanes)
+
+
+def _model(manager: Any, vector: Vector) -> Any:
+    return models.PrimitiveModel(manager, vector, vector.llvm())
+
+
+register_model(Vector)(_model)
+
+
+def _resize(b: Any, value: Any, to: Any) -> Any:
+    have, want = (getattr(t, "element", t).width for t in (value.type, to))
+    return b.zext(value, to) if have < want else b.trunc(value, to)
+
+
+def _spread(b: Any, value: Any, vector: Any) -> Any:
+    if isinstance(value.type, ir.VectorType):
+        return value
+    first = b.insert_element(vector(None), _resize(b, value, vector.element), _I32(0))
+    return b.shuffle_vector(first, first, ir.VectorType(_I32, vector.count)(None))
+
+
+def _call(b: Any, name: str, named_after: Any, result: Any, *args: Any) -> Any:
+    name = "llvm." + name.format(f"v{named_after.count}i{named_after.element.width}")
+    signature = ir.FunctionType(result, [arg.type for arg in args])
+    return b.call(cgutils.get_or_insert_function(b.module, signature, name), args)
+
+
+def _opaque(b: Any, x: Any) -> Any:
+    """Return x, which the optimiser may no longer merge with its neighbours."""
+    floats = ir.VectorType(ir.FloatType(), x.type.count * x.type.element.width // 32)
+    fence = cgutils.get_or_insert_function(
+        b.module, ir.FunctionType(floats, [floats]), f"llvm.arithmetic.fence.v{floats.count}f32"
+    )
+    return b.bitcast(b.call(fence, [b.bitcast(x, floats)]), x.type)
+
+
+def _shift(b: Any, how: str, x: Any, by: Any) -> Any:
+    """On x86 this is one instruction, provided that it reaches the back end in just this form."""
+    by = _opaque(b, by)
+    inside = b.icmp_unsigned("<", by, _spread(b, _I64(x.type.element.width), x.type))
+    return _opaque(b, b.select(inside, getattr(b, how)(x, by), x.type(None)))
+
+
+def _operator(function: Any, emit: Callable[[Any, Any, Any], Any], flags: bool = False) -> None:
+    def typer(x: Any, y: Any) -> Any:
+        if isinstance(x, Vector) and (y == x or isinstance(y, types.Integer)):
+            return Vector(1, x.lanes) if flags else x
+        return None
+
+    def lower(context: Any, b: Any, signature: Any, args: Any) -> Any:
+        return emit(b, args[0], _spread(b, args[1], args[0].type))
+
+    type_callable(function)(lambda context: typer)
+    for right in (Vector, types.Integer):
+        lower_builtin(function, Vector, right)(lower)
+
+
+for _name, _emit in {
+    "and": lambda b, x, y: b.and_(x, y),
+    "or": lambda b, x, y: b.or_(x, y),
+    "xor": lambda b, x, y: b.xor(x, y),
+    "add": lambda b, x, y: b.add(x, y),
+    "sub": lambda b, x, y: b.sub(x, y),
+    "mul": lambda b, x, y: b.mul(x, y),
+    "lshift": lambda b, x, y: _shift(b, "shl", x, y),
+    "rshift": lambda b, x, y: _shift(b, "lshr", x, y),
+}.items():
+    _operator(getattr(operator, f"__{_name}__"), _emit)
+    _operator(getattr(operator, f"__i{_name}__"), _emit)
+for _name, _sign in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
+    _operator(getattr(operator, _name), lambda b, x, y, s=_sign: b.icmp_unsigned(s, x, y), flags=True)  # type: ignore[misc]
+type_callable(operator.invert)(lambda context: lambda x: x if isinstance(x, Vector) else None)
+lower_builtin(operator.invert, Vector)(lambda context, b, signature, args: b.not_(args[0]))
+
+
+def _primitive(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a kernel function of `emit(builder, result type, *arguments)`; an array arrives as its data."""
+
+    def define(emit: Callable[..., Any]) -> Callable[..., Any]:
+        def lower(context: Any, b: Any, signature: Any, args: Any) -> Any:
+            values = [
+                context.make_array(kind)(context, b, arg).data if isinstance(kind, types.Array) else arg
+                for kind, arg in zip(signature.args, args)
+            ]
+            value = emit(b, context.get_value_type(signature.return_type), *values)
+            return context.get_dummy_value() if value is None else value
+
+        typers = {
+            1: lambda context, x: (result(x)(x), lower),
+            2: lambda context, x, y: (result(x, y)(x, y), lower),
+            3: lambda context, x, y, z: (result(x, y, z)(x, y, z), lower),
+            4: lambda context, x, y, z, w: (result(x, y, z, w)(x, y, z, w), lower),
+        }
+        return intrinsic(typers[emit.__code__.co_argcount - 2])  # type: ignore[no-any-return]
+
+    return define
+
+
+def _first(x: Any, *rest: Any) -> Any:
+    return x
+
+
+def _nothing(*args: Any) -> Any:
+    return types.void
+
+
+def _at(b: Any, data: Any, index: Any, vector: Any) -> Any:
+    return b.bitcast(b.gep(data, [index]), vector.as_pointer())
+
+
+def _addresses(b: Any, data: Any, indices: Any) -> Any:
+    wide = ir.VectorType(_I64, indices.type.count)
+    pointers = b.gep(data, [_resize(b, indices, wide)], source_etype=_item(data))
+    pointers.type = ir.VectorType(ir.PointerType(), wide.count)
+    return pointers
+
+
+def _item(data: Any) -> Any:
+    return data.type.pointee
+
+
+@_primitive(lambda array, index: Vector(array.dtype.bitwidth, 8 * BYTES // array.dtype.bitwidth))
+def load(b: Any, out: Any, array: Any, index: Any) -> Any:
+    """The BYTES bytes from array[index] on."""
+    return b.load(_at(b, array, index, out), align=1)
+
+
+@_primitive(lambda array, index: Vector(array.dtype.bitwidth, 64))
+def load64(b: Any, out: Any, array: Any, index: Any) -> Any:
+    """The 64 items from array[index] on."""
+    return b.load(_at(b, array, index, out), align=1)
+
+
+@_primitive(_nothing)
+def store(b: Any, out: Any, array: Any, index: Any, x: Any) -> None:
+    b.store(x, _at(b, array, index, x.type), align=1)
+
+
+@_primitive(lambda array, indices: indices)
+def gather(b: Any, out: Any, array: Any, indices: Any) -> Any:
+    """array[indices], widened to the lanes of `indices`."""
+    items = ir.VectorType(_item(array), out.count)
+    every = ir.VectorType(_I1, out.count)([1] * out.count)
+    pointers = _addresses(b, array, indices)
+    name = f"masked.gather.{{}}.v{out.count}p0"
+    return _resize(b, _call(b, name, items, items, pointers, _I32(1), every, items(None)), out)
+
+
+@_primitive(_nothing)
+def scatter(b: Any, out: Any, array: Any, indices: Any, x: Any, flags: Any) -> None:
+    """array[indices] = x, in the flagged lanes."""
+    x = _resize(b, x, ir.VectorType(_item(array), x.type.count))
+    name = f"masked.scatter.{{}}.v{x.type.count}p0"
+    _call(b, name, x.type, ir.VoidType(), x, _addresses(b, array, indices), _I32(1), flags)
+
+
+@_primitive(_nothing)
+def pack(b: Any, out: Any, array: Any, index: Any, x: Any, flags: Any) -> None:
+    """Store the flagged lanes side by side from array[index] on."""
+    _call(b, "masked.compressstore.{}", x.type, ir.VoidType(), x, b.gep(array, [index]), flags)
+
+
+@_primitive(_first)
+def fill(b: Any, out: Any, like: Any, value: Any) -> Any:
+    return _spread(b, value, out)
+
+
+@_primitive(_first)
+def lane_numbers(b: Any, out: Any, like: Any) -> Any:
+    return out(list(range(out.count)))
+
+
+@_primitive(lambda flags, x, y: x)
+def where(b: Any, out: Any, flags: Any, x: Any, y: Any) -> Any:
+    return b.select(flags, x, _spread(b, y, out))
+
+
+@_primitive(_first)
+def lesser(b: Any, out: Any, x: Any, y: Any) -> Any:
+    return _call(b, "umin.{}", out, out, x, _spread(b, y, out))
+
+
+@_primitive(_first)
+def greater(b: Any, out: Any, x: Any, y: Any) -> Any:
+    return _call(b, "umax.{}", out, out, x, _spread(b, y, out))
+
+
+@_primitive(_first)
+def funnel(b: Any, out: Any, high: Any, low: Any, by: Any) -> Any:
+    """The low word of (high, low) >> by, with `by` taken modulo the width."""
+    return _call(b, "fshr.{}", out, out, high, low, _spread(b, by, out))
+
+
+def _count_bits(name: str, *extra: Any) -> Callable[..., Any]:
+    """A bit count of each lane of a vector, or of one integer."""
+
+    def emit(b: Any, out: Any, x: Any) -> Any:
+        if isinstance(x.type, ir.VectorType):
+            return _call(b, name + ".{}", out, out, x, *extra)
+        return _resize(b, getattr(b, name)(x, *extra), out)
+
+    return _primitive(lambda x: x if isinstance(x, Vector) else types.int64)(emit)
+
+
+leading_zeros = _count_bits("ctlz", _I1(0))
+trailing_zeros = _count_bits("cttz", _I1(0))
+popcount = _count_bits("ctpop")
+
+
+@_primitive(lambda flags: types.uint64)
+def bits(b: Any, out: Any, flags: Any) -> Any:
+    """The flags as one integer, lane 0 lowest."""
+    return _resize(b, b.bitcast(flags, ir.IntType(flags.type.count)), out)
+
+
+@_primitive(lambda flags: types.boolean)
+def some(b: Any, out: Any, flags: Any) -> Any:
+    return _call(b, "vector.reduce.or.{}", flags.type, out, flags)
+
+
+@_primitive(lambda x: types.int64)
+def largest(b: Any, out: Any, x: Any) -> Any:
+    return _resize(b, _call(b, "vector.reduce.umax.{}", x.type, x.type.element, x), out)
+
+
+@_primitive(lambda x: types.int64)
+def smallest(b: Any, out: Any, x: Any) -> Any:
+    return _resize(b, _call(b, "vector.reduce.umin.{}", x.type, x.type.element, x), out)
+
+
+@_primitive(_first)
+def reverse(b: Any, out: Any, word: Any) -> Any:
+    """The bits of one integer in reverse order."""
+    return b.bitreverse(word)
+
+
+def aligned(count: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Return an uninitialised array that starts on a cache line."""
+    size = count * np.dtype(dtype).itemsize
+    raw = np.empty(size + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + size].view(dtype)

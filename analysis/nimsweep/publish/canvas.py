@@ -1,0 +1,136 @@
+"""The look of every figure, and saving one with its data."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import ceil
+from textwrap import fill
+from typing import Any
+
+import matplotlib as mpl
+import polars as pl
+from matplotlib import mathtext, style, ticker
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+
+from nimsweep.sweep import csv_export
+from nimsweep.sweep.folder import Folder
+
+INCHES = {"column": 3.4, "page": 7.0}
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#000000", "#F0E442", "#999999")
+MARKERS = "os^Dv<>Ph"
+_STYLE: Any = {
+    "font.family": ["STIXGeneral", "DejaVu Serif", "DejaVu Sans"],
+    "font.size": 9,
+    "mathtext.fontset": "stix",
+    "pdf.fonttype": 42,
+    "axes.prop_cycle": mpl.cycler(color=COLOURS),  # type: ignore[attr-defined]
+    "axes.linewidth": 0.6,
+    "axes.titlesize": "medium",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.use_mathtext": True,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-4, 5),
+    "figure.titlesize": "medium",
+    "lines.linewidth": 1,
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "legend.title_fontsize": 8,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.0,
+    "image.cmap": "viridis",
+    "savefig.dpi": 300,
+    **{
+        f"{axis}tick.{key}": value
+        for axis in "xy"
+        for key, value in {"labelsize": 8, "major.width": 0.6}.items()
+    },
+}
+
+
+@contextmanager
+def styled(users_style: Any) -> Iterator[None]:
+    with style.context(["default", _STYLE, *filter(None, [users_style])]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def literal(text: str, letters: int = 52) -> str:
+    return fill(text, letters, max_lines=4).replace("$", r"\$")
+
+
+def label(given: str | None, default: str, letters: int = 44) -> str:
+    """A label from the study may hold $maths$. If that does not parse, it is shown as typed."""
+    if given and "$" in given and given.count("$") % 2 == 0:
+        try:
+            mathtext.MathTextParser("path").parse(given)
+        except ValueError:
+            return literal(given, letters)
+        return given
+    return literal(default if given is None else given, letters)
+
+
+def panels(titles: Sequence[str], width: str = "column", aspect: float = 0.74) -> tuple[Figure, list[Axes]]:
+    """Return a figure with a panel for each title, two to a row."""
+    across, down = min(2, len(titles)), ceil(len(titles) / 2)
+    inches = INCHES["page" if across > 1 else width]
+    height = min(inches / across * aspect, 5.2 * aspect) * down
+    figure = Figure(figsize=(inches, height), layout="constrained")
+    axes = list(figure.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel())
+    for spare in axes[len(titles) :]:
+        spare.remove()
+    for panel, title in zip(axes, titles):
+        if title:
+            panel.set_title(literal(title))
+    return figure, axes[: len(titles)]
+
+
+def name_axes(axes: Sequence[Axes], x: str, y: str) -> None:
+    for i, panel in enumerate(axes):
+        panel.set_xlabel(x if i >= len(axes) - 2 else "")
+        panel.set_ylabel(y if i % 2 == 0 else "")
+        panel.tick_params(labelbottom=i >= len(axes) - 2)
+
+
+def tidy(axis: Axis, whole: bool) -> None:
+    """Choose ticks that a reader expects: whole ones for whole numbers, plain ones on a short log scale."""
+    low, high = sorted(axis.get_view_interval())
+    if axis.get_scale() == "linear":
+        axis.set_major_locator(ticker.MaxNLocator(6, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1))
+    elif axis.get_scale() == "log" and high < 60 * low and low > 1e-4 and high < 1e5:
+        ticks = [m * 10.0**e for e in range(-4, 5) for m in ((1, 2, 5) if high > 4 * low else range(1, 10))]
+        ticks = [tick for tick in ticks if low <= tick <= high and (tick >= 1 or not whole)]
+        axis.set_major_locator(
+            ticker.FixedLocator(ticks) if len(ticks) > 1 else ticker.MaxNLocator(4, integer=whole)
+        )
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter(ticker.NullFormatter())
+    else:
+        axis.set_minor_formatter(ticker.NullFormatter())
+        if high > 1e3 * low:
+            axis.set_minor_locator(ticker.NullLocator())
+
+
+def say_empty(panel: Axes, words: str = "No rows to show.") -> None:
+    panel.text(0.5, 0.5, words, transform=panel.transAxes, ha="center", va="center")
+    panel.tick_params(which="both", left=False, bottom=False, labelleft=False, labelbottom=False)
+
+
+def save(folder: Folder, stem: str, figure: Figure, data: pl.DataFrame, notes: Sequence[str]) -> None:
+    if notes:
+        words = literal(" ".join(notes), int(figure.get_figwidth() * 21))
+        figure.supxlabel(words, fontsize=7, style="italic", x=0.02, ha="left")
+    with folder.writing(f"{stem}.png") as path:
+        figure.savefig(path, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+    figure.set_layout_engine("none")
+    with folder.writing(f"{stem}.pdf") as path:
+        figure.savefig(path, format="pdf", metadata={"CreationDate": None})
+    if len(data) <= csv_export.ROWS:
+        with folder.writing(f"{stem}.csv") as path:
+            csv_export.write_csv(data, path)
+    else:
+        with folder.writing(f"{stem}.parquet") as path:
+            data.write_parquet(path)

@@ -1,0 +1,61 @@
+"""What colour stands for in a figure: named classes with a legend, or numbers with a bar."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LogNorm, Normalize
+from matplotlib.figure import Figure
+
+from nimsweep.publish import canvas
+
+
+class Colours:
+    def __init__(self, values: pl.Series | None, log: bool, few_numbers_are_classes: bool) -> None:
+        self.classes: list[Any] = [None]
+        self.scale: ScalarMappable | None = None
+        if values is None or values.is_empty():
+            return
+        self.classes, self.whole = values.unique().sort().to_list(), values.dtype.is_integer()
+        if values.dtype != pl.String and not (few_numbers_are_classes and len(self.classes) <= 9):
+            low, high = self.classes[0], self.classes[-1]
+            norm = (
+                LogNorm(low, high)
+                if log and high > 10 * low
+                else Normalize(low, high if high > low else low + 1)
+            )
+            self.scale = ScalarMappable(norm)
+
+    def of(self, value: Any) -> Any:
+        if self.scale:
+            return self.scale.to_rgba(value)
+        i, cycle = self.classes.index(value), mpl.rcParams["axes.prop_cycle"].by_key().get("color", ["k"])
+        return (
+            cycle[i]
+            if len(self.classes) <= len(cycle)
+            else mpl.colormaps["viridis"](i / (len(self.classes) - 1))
+        )
+
+    def marker(self, value: Any) -> str:
+        return "o" if self.scale else canvas.MARKERS[self.classes.index(value) % len(canvas.MARKERS)]
+
+    def explain(self, figure: Figure, axes: Sequence[Axes], title: str, handles: dict[Any, Any]) -> None:
+        """Add the bar, or a legend outside the axes, for which the figure grows."""
+        if self.scale:
+            bar = figure.colorbar(self.scale, ax=axes, label=title, aspect=25)
+            canvas.tidy(bar.ax.yaxis, self.whole)
+        elif self.classes != [None]:
+            shown = [value for value in self.classes if value in handles]
+            words = [canvas.literal(f"{v:g}" if isinstance(v, float) else str(v), 60) or " " for v in shown]
+            fitting = int((figure.get_figwidth() - 0.2) / (0.42 + 0.058 * max(map(len, words))))
+            rows = int(np.ceil(len(words) / max(1, fitting)))
+            across = int(np.ceil(len(words) / rows))
+            legend = [handles[value] for value in shown], words
+            figure.legend(
+                *legend, loc="outside upper center", ncols=across, title=title or None, handlelength=1.6
+            )
+            figure.set_figheight(figure.get_figheight() + 0.17 * (rows + bool(title)))

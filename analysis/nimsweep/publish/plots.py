@@ -1,0 +1,197 @@
+"""Figures of a sweep's rows: scatter, line, histogram and heat map."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure as Drawing
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from nimsweep.batch import Array
+from nimsweep.experiments.figures import Figure
+from nimsweep.publish import canvas, points
+from nimsweep.publish.colours import Colours
+from nimsweep.publish.tables import Tables, heading
+
+Handles = dict[Any, Any]  # what the legend shows for each class
+_RASTER = 3000  # more points than this become an image within the PDF
+
+
+def _series(data: pl.DataFrame) -> Iterator[tuple[Any, pl.DataFrame]]:
+    if "color" not in data.columns:
+        yield None, data
+    else:
+        yield from (
+            (key[0], part)
+            for key, part in data.sort("color", maintain_order=True).group_by("color", maintain_order=True)
+        )
+
+
+def _scatter(
+    panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure
+) -> Handles:
+    size, raster = float(np.clip(60 / len(everything) ** 0.5, 0.5, 3.2)), len(everything) > _RASTER
+    if colours.scale:
+        data = data.sort("color", maintain_order=True)
+        shades = colours.of(data["color"].to_numpy())
+        panel.scatter(data["x"], data["y"], c=shades, s=size**2, linewidths=0, rasterized=raster)
+        return {}
+    handles = {}
+    for value, part in sorted(_series(data), key=lambda series: -len(series[1])):  # the rare ones on top
+        look: Any = {"marker": colours.marker(value), "color": colours.of(value), "ls": "", "mew": 0}
+        panel.plot(part["x"], part["y"], ms=size, rasterized=raster, **look)
+        handles[value] = Line2D([], [], ms=4, **look)
+    return handles
+
+
+def _slope(panel: Axes, line: pl.DataFrame, colour: Any) -> Handles:
+    """Fit a power law to the upper half of the log scale, but to no more than two decades."""
+    x, y = np.log10(line["x"].to_numpy()), np.log10(line["y"].to_numpy())
+    upper = x >= max(x[-1] - 2, (x[0] + x[-1]) / 2) - 1e-9
+    if len(np.unique(x[upper])) < 3:
+        return {}
+    x, y = x[upper], y[upper]
+    slope, intercept = np.polyfit(x, y, 1)
+    ends = [
+        f"$10^{{{round(e)}}}$" if abs(e - round(e)) < 1e-9 and e > 3 else f"{10**e:,.0f}" for e in x[[0, -1]]
+    ]
+    words = f"slope {round(slope, 3) + 0:.3f} from {ends[0]} to {ends[1]}"
+    return {words: panel.plot(10**x, 10 ** (slope * x + intercept), "--", c=colour, lw=2.2, alpha=0.55)[0]}
+
+
+def _line(
+    panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure
+) -> Handles:
+    handles, slopes = {}, {}
+    for value, part in _series(data):
+        marks: Any = {
+            "marker": colours.marker(value),
+            "ms": 2.8,
+            "mew": 0,
+            "markevery": max(1, len(part) // 14),
+        }
+        raster = len(everything) > 10 * _RASTER
+        (handles[value],) = panel.plot(part["x"], part["y"], c=colours.of(value), rasterized=raster, **marks)
+        if spec.slope and len(colours.classes) <= 6:
+            slopes |= _slope(panel, part, colours.of(value))
+    if slopes:
+        panel.legend(slopes.values(), slopes, fontsize=7)
+    return handles
+
+
+def _bin_edges(x: pl.Series, spec: Figure) -> Array:
+    low, high, whole = float(x.min()), float(x.max()), x.dtype.is_integer()  # type: ignore[arg-type]
+    count = spec.bins or 60
+    if spec.xlog:
+        edges = np.geomspace(low, high + 1 if whole else high * 1.001, count + 1)
+        return np.unique(np.round(edges)) - 0.5 if whole else edges
+    if whole:
+        step = np.ceil((high - low + 1) / count)
+        return np.asarray(np.arange(low, high + step + 1, step) - 0.5)
+    return np.histogram_bin_edges([low, high], count)
+
+
+def _histogram(
+    panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure
+) -> Handles:
+    edges, handles = _bin_edges(everything["x"], spec), {}
+    for value, part in _series(data):
+        counts = np.histogram(part["x"], edges, weights=part["count"])[0]
+        handles[value] = panel.stairs(
+            counts, edges, fill=value is None, color=colours.of(value), lw=int(value is not None)
+        )
+    return handles
+
+
+def _cell_edges(values: Array, log: bool) -> tuple[Array, Array]:
+    """Return the edges of a grid with a cell for each value, gaps left empty, and the cell of each."""
+    scaled = np.log(values) if log else values.astype(float)
+    distinct = np.unique(scaled)
+    step = np.diff(distinct).min(initial=np.inf) if len(distinct) > 1 else 1.0
+    if not log and (distinct[-1] - distinct[0]) / step < 2000:
+        distinct = np.arange(distinct[0], distinct[-1] + step / 2, step)
+    elif len(distinct) > 2000:
+        distinct, step = np.linspace(distinct[0], distinct[-1], 2000, retstep=True)
+    edges = np.array([distinct[0] - step / 2, *(distinct[1:] + distinct[:-1]) / 2, distinct[-1] + step / 2])
+    return np.exp(edges) if log else edges, np.searchsorted(edges, scaled) - 1
+
+
+def _heatmap(
+    panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure
+) -> Handles:
+    data = data.sort("color", maintain_order=True)
+    (xs, i), (ys, j) = (
+        _cell_edges(data["x"].to_numpy(), spec.xlog),
+        _cell_edges(data["y"].to_numpy(), spec.ylog),
+    )
+    image = np.zeros((len(ys) - 1, len(xs) - 1, 4), np.float32)
+    if colours.scale:
+        image[j, i] = colours.of(data["color"].to_numpy())
+    else:
+        palette = np.array([to_rgba(colours.of(value)) for value in colours.classes])
+        image[j, i] = palette[pl.Series(colours.classes).search_sorted(data["color"]).to_numpy()]
+    panel.pcolormesh(xs, ys, image, rasterized=True)
+    return (
+        {} if colours.scale else {value: Patch(color=colours.of(value)) for value in data["color"].unique()}
+    )
+
+
+_KINDS: dict[str, Callable[..., Handles]] = {
+    "scatter": _scatter,
+    "line": _line,
+    "histogram": _histogram,
+    "heatmap": _heatmap,
+}
+
+
+def _one_per_cell(data: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
+    if "color" not in data.columns:
+        return data.with_columns(color=pl.col("count"))
+    color, named = pl.col("color"), data["color"].dtype == pl.String
+    folded = pl.when(pl.len() > 1).then(pl.lit("several")).otherwise(color.first()) if named else color.max()
+    cells = data.group_by("panel", "x", "y", maintain_order=True).agg(
+        folded.alias("color"), pl.col("count").sum()
+    )
+    if len(cells) < len(data) and not named:
+        notes.append("A cell shows the largest value among its rows.")
+    return cells
+
+
+def draw(tables: Tables, spec: Figure) -> tuple[Drawing, pl.DataFrame, list[str]]:
+    """Return the figure, its data, and its footnotes."""
+    found, titles = points.collect(tables, spec), list(tables.variants())
+    data = _one_per_cell(found.data, found.notes) if spec.kind == "heatmap" else found.data
+    figure, axes = canvas.panels(titles, spec.width, 0.85 if spec.kind == "heatmap" else 0.74)
+    colours = Colours(data.get_column("color", default=None), spec.colorlog, spec.kind != "heatmap")
+    handles: Handles = {}
+    for panel, title in zip(axes, titles):
+        if len(part := data.filter(panel=title)):
+            panel.set(xscale="log" if spec.xlog else "linear", yscale="log" if spec.ylog else "linear")
+            handles |= _KINDS[spec.kind](panel, part, data, colours, spec)
+        else:
+            canvas.say_empty(panel)
+    counted = (
+        f"number of {tables.sweep.experiment.unit}s"
+        if tables.sweep.experiment.rows_per_rank() == 1
+        else "rows"
+    )
+    words = {key: heading(e.text) if (e := getattr(spec, key)) else counted for key in ("x", "y", "color")}
+    canvas.name_axes(
+        axes, canvas.label(spec.xlabel, words["x"], 56), canvas.label(spec.ylabel, words["y"], 38)
+    )
+    if spec.title:
+        # A figure's own title and its legend would claim the same place.
+        (axes[0].set_title if len(axes) == 1 else figure.suptitle)(canvas.label(spec.title, "", 56))
+    if len(data):
+        canvas.tidy(axes[0].xaxis, data["x"].dtype.is_integer())
+        canvas.tidy(axes[0].yaxis, "y" not in data.columns or data["y"].dtype.is_integer())
+        # Named classes speak for themselves.
+        named = spec.color and data["color"].dtype == pl.String and set(colours.classes) - {"true", "false"}
+        colours.explain(
+            figure, axes, canvas.label(spec.colorlabel, "" if named else words["color"], 38), handles
+        )
+    return figure, data if len(titles) > 1 else data.drop("panel"), found.notes

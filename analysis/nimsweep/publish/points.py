@@ -1,0 +1,89 @@
+"""The points of a figure, in bounded memory: equal points are counted, and too many are snapped to a grid."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from nimsweep.experiments.figures import Figure
+from nimsweep.inputs import InputError, plural
+from nimsweep.publish.tables import KEPT_ONLY, Tables
+
+MOST = 400_000
+GRID = 800
+CLASSES = 60
+
+
+@dataclass
+class Points:
+    data: pl.DataFrame  # panel, x, perhaps y and color, and count
+    notes: list[str]
+    snapped: bool = False
+
+
+class _Collector:
+    def __init__(self, tables: Tables, spec: Figure) -> None:
+        self.tables, self.spec = tables, spec
+        self.axes = {key: getattr(spec, f"{key}log") for key in ("x", "y") if getattr(spec, key)}
+        self.undecided = self.nonpositive = 0
+
+    def frames(self) -> Iterator[pl.DataFrame]:
+        self.undecided = self.nonpositive = 0
+        expressions = {key: value for key, value in self.spec.expressions().items() if key != "where"}
+        for title, variant in self.tables.variants().items():
+            for batch in self.tables.batches(variant, expressions.values(), self.spec.where):
+                columns, known, positive = {}, np.ones(batch.size, bool), np.ones(batch.size, bool)
+                for key, expression in expressions.items():
+                    values, undecided = expression.evaluate(batch)
+                    known &= ~undecided
+                    if values.dtype.kind == "b":
+                        values = np.where(values, "true", "false") if key == "color" else values.astype(int)
+                    if getattr(self.spec, f"{key}log") and values.dtype.kind != "U":
+                        positive &= values > 0
+                    columns[key] = pl.Series(values, dtype=pl.String if values.dtype.kind == "U" else None)
+                self.undecided += int((~known).sum())
+                self.nonpositive += int((known & ~positive).sum())
+                frame = pl.DataFrame(columns).filter(known & positive)
+                yield frame.with_columns(panel=pl.lit(title), count=pl.lit(1, pl.Int64)).select(
+                    "panel", *columns, "count"
+                )
+
+    def snap(self, key: str, low: float, high: float) -> pl.Expr:
+        column = pl.col(key).cast(pl.Float64)
+        if self.axes[key]:
+            column, low, high = column.log(), np.log(low), np.log(high)
+        step = (high - low) / (GRID if len(self.axes) > 1 else GRID**2) or 1
+        column = ((column - low) / step).round() * step + low
+        return column.exp() if self.axes[key] else column
+
+
+def _counted(frames: list[pl.DataFrame], largest_color: bool = False) -> pl.DataFrame:
+    frame = pl.concat(frames)
+    folded = [pl.col("color").max()] if largest_color else []
+    return frame.group_by(pl.exclude("count", *["color"] * largest_color)).agg(*folded, pl.col("count").sum())
+
+
+def collect(tables: Tables, spec: Figure) -> Points:
+    collector = _Collector(tables, spec)
+    points: list[pl.DataFrame] = []
+    extremes, snapped = [], False
+    for frame in collector.frames():
+        extremes += [frame.select(pl.col(*collector.axes).min()), frame.select(pl.col(*collector.axes).max())]
+        if not snapped:
+            points = [_counted([*points, frame])]
+            snapped = len(points[0]) > MOST
+    if snapped:
+        points, numeric = [], "color" in frame.columns and frame["color"].dtype.is_numeric()
+        snaps = [collector.snap(c.name, c.min(), c.max()) for c in pl.concat(extremes)]  # type: ignore[arg-type]
+        for frame in collector.frames():
+            points = [_counted([*points, frame.with_columns(snaps)], numeric)]
+    data = points[0].sort(pl.all())
+    if data.schema.get("color") == pl.String and data["color"].n_unique() > CLASSES:
+        raise InputError(f"`color` has more than {CLASSES} classes; use numbers")
+    notes = [KEPT_ONLY] * bool(tables.sweep.keys.keep)
+    if collector.undecided:
+        notes.append(f"Without {plural(collector.undecided, 'row')} with no value.")
+    if collector.nonpositive:
+        notes.append(f"Without {plural(collector.nonpositive, 'row')} at or below 0 on a log scale.")
+    return Points(data, notes, snapped)

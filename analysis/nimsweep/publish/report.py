@@ -1,0 +1,41 @@
+"""Close a run: write the resolved study, the report and the manifest."""
+
+import platform
+from importlib.metadata import version
+from typing import Any
+
+import yaml
+
+from nimsweep.study.model import Study
+from nimsweep.sweep import identity
+from nimsweep.sweep.folder import FORMAT, Folder
+from nimsweep.sweep.jobs import Job
+
+_LIBRARIES = ("numpy", "numba", "llvmlite", "polars", "joblib", "matplotlib", "pydantic", "snakemake")
+
+
+def run(folder: Folder, study: Study, job: Job) -> dict[str, Any]:
+    resolved = yaml.safe_dump(
+        study.plain(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+    )
+    folder.write("study.yaml", resolved)
+    sweeps: dict[str, dict[str, Any]] = {
+        name: {"unit": sweep.experiment.unit, "code": identity.code(sweep)}
+        for name, sweep in study.sweeps.items()
+    }
+    files = {name: folder.sha256(name) for name in ("study.yaml", *study.files())}
+    for name in job.needs:
+        stamp = folder.stamp(name)
+        assert stamp, f"{name} is missing"
+        sweeps[stamp.facts.pop("sweep")] |= stamp.facts
+        files |= stamp.files
+    manifest = {
+        "format": FORMAT,
+        "nimsweep": version("nimsweep"),
+        "name": study.name,
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+        "study": study.plain(),
+        "sweeps": sweeps,
+    }
+    folder.write_json("manifest.json", manifest | {"files": dict(sorted((files | folder.written).items()))})
+    return {}

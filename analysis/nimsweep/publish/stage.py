@@ -1,0 +1,31 @@
+"""Make all that is published of one sweep."""
+
+from typing import Any
+
+from nimsweep.experiments.figures import Binned
+from nimsweep.inputs.fields import at
+from nimsweep.publish import binned, canvas, findings, plots
+from nimsweep.publish.tables import Tables
+from nimsweep.study.model import STYLE_COPY
+from nimsweep.study.names import file_name
+from nimsweep.study.sweep import Sweep
+from nimsweep.sweep.folder import Folder
+
+
+def _figures(tables: Tables, styled: bool) -> dict[str, str]:
+    sweep, stems = tables.sweep, {}
+    taken = {name.casefold() for name in sweep.keys.figures}
+    defaults = {name: spec for name, spec in sweep.experiment.figures().items() if name not in taken}
+    if sweep.keys.keep and sweep.experiment.records():
+        defaults = {name: spec for name, spec in defaults.items() if isinstance(spec, Binned)}
+    for name, spec in (sweep.keys.figures | defaults).items():
+        stems[name] = f"figures/{sweep.stem}/{file_name(name)}"
+        with canvas.styled(styled and tables.folder / STYLE_COPY), at("figures", name):
+            drawn = binned.draw(tables, spec) if isinstance(spec, Binned) else plots.draw(tables, spec)
+            canvas.save(tables.folder, stems[name], *drawn)
+    return stems
+
+
+def run(folder: Folder, sweep: Sweep, style: str | None) -> dict[str, Any]:
+    tables = Tables(folder, sweep)
+    return {"findings": findings.sentences(tables), "figures": _figures(tables, bool(style))}

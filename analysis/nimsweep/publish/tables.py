@@ -1,0 +1,67 @@
+"""One sweep's merged tables, as the publishing steps read them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from nimsweep.batch import Batch, describe
+from nimsweep.experiments.base import Variant
+from nimsweep.expressions import Expression
+from nimsweep.study.sweep import Sweep
+from nimsweep.sweep import stored
+from nimsweep.sweep.folder import Folder
+from nimsweep.sweep.frames import read_batches
+
+KEPT_ONLY = "Kept rows only."
+
+
+@dataclass
+class Tables:
+    folder: Folder
+    sweep: Sweep
+
+    def _scan(self, part: str = "") -> pl.LazyFrame:
+        return stored.scan(self.folder, stored.table_name(self.sweep.stem, part))
+
+    @property
+    def rows(self) -> pl.LazyFrame:
+        return self._scan()
+
+    @cached_property
+    def summary(self) -> pl.DataFrame:
+        return self._scan("summary").collect()
+
+    @cached_property
+    def records(self) -> pl.DataFrame:
+        return self._scan("records").collect()
+
+    def variants(self) -> dict[str, Variant]:
+        """Return the choices that differ between variants, by a title that is empty if there is only one."""
+        variants = [{key: v[key] for key in self.sweep.varied} for v in self.sweep.experiment.variants()]
+        return {describe(variant, variant): variant for variant in variants}
+
+    def batches(
+        self, variant: Variant, expressions: Iterable[Expression], where: Expression | None = None
+    ) -> Iterator[Batch]:
+        """Yield the rows that match `where`, with the columns that the expressions read."""
+        names = {name for expression in (*expressions, where) if expression for name in expression.names}
+        for batch in read_batches(
+            self.rows.filter(True, **variant), self.sweep.schema, self.sweep.labels, names
+        ):
+            yield batch.take(where.matching(batch)) if where else batch
+
+
+def heading(name: str) -> str:
+    """Return the words for a column, or an expression as it stands."""
+    return {
+        "max_move": "largest move",
+        "max_value": "largest value",
+        "p_count": "P-positions",
+        "p_density": "P-density",
+        "outcome_period": "outcome period",
+        "outcome_preperiod": "outcome preperiod",
+        "winning_moves": "winning moves",
+        "all_but": "all but",
+    }.get(name, name)

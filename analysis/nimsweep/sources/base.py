@@ -1,0 +1,95 @@
+"""What every form of `sets:` offers: its ranks, and the sets of a range of ranks."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Protocol
+
+from pydantic import PrivateAttr
+
+from nimsweep.batch import Batch, Lists, Schema
+from nimsweep.expressions import Expression
+from nimsweep.inputs import limits, numbers
+from nimsweep.inputs.fields import Strict, at
+
+Role = Literal["moves", "fixed", "position"]  # the column that a source fills
+
+
+class Ranked(Protocol):
+    """What a sweep runs over."""
+
+    def spans(self) -> list[range]:
+        """Return the ranks, ascending."""
+
+    def take(self, ranks: range) -> Batch:
+        """Return the input columns for some ranks of one span."""
+
+    def identity(self) -> Any:
+        """Return, as JSON data, all that decides what a rank stands for."""
+
+
+class Source(Strict):
+    """One form of `sets:`, `fixed:` or `positions:`."""
+
+    key: ClassVar[str]  # the key that announces this form
+    finite: ClassVar[bool] = True
+    where: Expression | None = None
+    _role: Role = PrivateAttr("moves")
+
+    def prepare(self, role: Role, folder: Path) -> None:
+        """Settle what the sets stand for, and check them. Files are looked for in `folder`."""
+        self._role = role
+        self.check(folder)
+        if self.where:
+            with at("where"):
+                self.where.kind(self.schema_in())
+
+    def check(self, folder: Path) -> None:
+        """Raise `InputError` if the keys make no sense together."""
+
+    @property
+    def origin(self) -> int:
+        """The least item: moves count from 1, squares from 0."""
+        return int(self._role == "moves")
+
+    def read(self, value: Any) -> tuple[int, ...]:
+        """Read one set of this source's kind."""
+        if self.origin:
+            return numbers.moves(value)
+        coins = numbers.coins(value)
+        numbers.bounded(coins[-1], 0, limits.MOVE, "the square")
+        return coins
+
+    def parameters(self) -> Sequence[str]:
+        """Return the names of the integer columns that this form adds."""
+        return ()
+
+    def schema_in(self) -> Schema:
+        shape: Schema = {self._role: "list", "size": "int", "max_move": "int"}
+        return shape | dict.fromkeys(self.parameters(), "int")
+
+    def parts(self) -> list["Source"]:
+        """Return this source and those within it."""
+        return [self]
+
+    def files(self) -> dict[str, bytes]:
+        """Return the files that `plain` refers to, by their path in the results folder."""
+        return {}
+
+    def identity(self) -> Any:
+        return self.plain()
+
+    @abstractmethod
+    def spans(self) -> list[range]: ...
+
+    @abstractmethod
+    def generate(self, ranks: range) -> Batch:
+        """Return the sets with these ranks; `where` need not have been applied."""
+
+    def take(self, ranks: range) -> Batch:
+        batch = self.generate(ranks)
+        return batch.take(self.where.matching(batch)) if self.where else batch
+
+    def batch(self, sets: Lists, **parameters: Any) -> Batch:
+        columns = {self._role: sets, "size": sets.sizes, "max_move": sets.last, **parameters}
+        return Batch(len(sets), columns, labels=(self._role, *parameters))

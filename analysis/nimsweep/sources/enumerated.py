@@ -1,0 +1,127 @@
+"""`sets: {size: 3, max: 100}`: every such set, by largest move and then colexicographically.
+
+Ranks count from the very first set of these sizes, so raising `max` only appends.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from math import comb
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from nimsweep.batch import Batch, Lists, constant
+from nimsweep.inputs import InputError, Misplaced, limits
+from nimsweep.inputs.fields import Sizes, Square, span
+from nimsweep.kernels import subsets
+from nimsweep.sources.base import Source
+from nimsweep.sources.masks import Masks
+
+MOST = 2**62
+
+
+def total(terms: Iterable[tuple[int, int]]) -> int:
+    """Add binomial coefficients, stopping soon after the sum passes MOST."""
+    count = 0
+    for n, k in terms:
+        if 0 <= k <= n:
+            count += comb(n, k) if min(k, n - k) < 64 else MOST
+        if count >= MOST:
+            break
+    return count
+
+
+def count_within(top: int, sizes: Sequence[int], chosen: int = 0) -> int:
+    """Count the ways to add items from 1..top to `chosen` others, so that the size is among `sizes`."""
+    return total((top, size - chosen) for size in sizes[: bisect_right(sizes, top + chosen)])
+
+
+def count_symmetric(top: int, sizes: Sequence[int]) -> int:
+    """Count the symmetric sets within 1..top.
+
+    With largest move m there are C(⌊(m-1)/2⌋, j) of size 2j + 1, and for even m as many of size 2j + 2.
+    """
+    pairs = ((size % 2, (size + 1) // 2) for size in sizes[: bisect_right(sizes, top)])
+    return total((n, k) for odd, k in pairs for n in ([top // 2, (top + 1) // 2] if odd else [top // 2]))
+
+
+def unrank(rank: int, sizes: Sequence[int], top: int) -> list[int]:
+    """Return the set with this rank, among those within 1..top.
+
+    >>> [unrank(rank, [2], 9) for rank in range(4)]
+    [[1, 2], [1, 3], [2, 3], [1, 4]]
+    """
+    items: list[int] = []
+    while rank or len(items) not in sizes:
+        top = bisect_right(range(top + 1), rank, key=lambda n: count_within(n, sizes, len(items))) - 1
+        rank -= count_within(top, sizes, len(items))
+        items.append(top + 1)
+    return items[::-1]
+
+
+class Enumerated(Source):
+    key = "max"
+    size: Sizes | None = None
+    max: Square | None = None
+    max_move: Annotated[Sequence[int], *span(0, limits.MOVE)] | None = None
+    symmetric: bool | None = None
+
+    def check(self, folder: Path) -> None:
+        if (self.max is None) == (self.max_move is None):
+            raise InputError("give either `max` or `max_move`, as in {size: 3, max: 100}")
+        if self.symmetric and not self.origin:
+            raise Misplaced(("symmetric",), "has no meaning for coins; remove it")
+        if self._below(self._tops[-1] + 1 if self._tops else 1) >= MOST:
+            raise InputError("these are more than 2^62 sets; lower `max`, or give a `size`, or use `random`")
+        if not self.spans():
+            raise InputError("there is no such set; raise `max` or lower `size`")
+
+    @property
+    def _sizes(self) -> Sequence[int]:
+        return self.size or range(1, limits.SET_SIZE + 1)
+
+    @property
+    def _tops(self) -> Sequence[int]:
+        """The largest items, counted from 1."""
+        shift = 1 - self.origin
+        if self.max_move is None:
+            return range(1, (self.max or 0) + shift + 1)
+        if isinstance(self.max_move, range):
+            return range(max(1, self.max_move.start + shift), self.max_move.stop + shift)
+        return [top + shift for top in self.max_move if top + shift]
+
+    def _below(self, top: int) -> int:
+        return (count_symmetric if self.symmetric else count_within)(top - 1, self._sizes)
+
+    def _top_of(self, rank: int) -> int:
+        return bisect_right(range(1, self._tops[-1] + 1), rank, key=self._below)
+
+    def spans(self) -> list[range]:
+        tops = self._tops
+        ends = [(tops[0], tops[-1])] if isinstance(tops, range) and tops else zip(tops, tops)
+        return [ranks for low, high in ends if (ranks := range(self._below(low), self._below(high + 1)))]
+
+    def identity(self) -> Any:
+        return {key: value for key, value in self.plain().items() if key not in ("max", "max_move")}
+
+    def generate(self, ranks: range) -> Batch:
+        if self.size is None and self.origin and not self.symmetric:  # a set's mask is its rank plus one
+            masks = np.arange(ranks.start + 1, ranks.stop + 1, dtype=np.uint64)
+            low, high = (ranks.start + 1).bit_length(), ranks.stop.bit_length()
+            powers = np.uint64(1) << np.arange(high, dtype=np.uint64)
+            last = constant(low, len(masks)) if low == high else np.searchsorted(powers, masks, "right")
+            return self.batch(Masks(masks, last))
+        top = self._top_of(ranks[-1])
+        sizes = np.array(self._sizes[: bisect_right(self._sizes, top)])
+        if self.symmetric:
+            parts = []
+            for largest in range(self._top_of(ranks.start), top + 1):
+                first = self._below(largest)
+                start, stop = max(ranks.start, first), min(ranks.stop, self._below(largest + 1))
+                parts.append(
+                    self.batch(Lists(*subsets.symmetric(largest, sizes, start - first, stop - first)))
+                )
+            return Batch.join(parts)
+        offsets, items = subsets.following(np.array(unrank(ranks.start, self._sizes, top)), sizes, len(ranks))
+        return self.batch(Lists(offsets, items if self.origin else items - 1))

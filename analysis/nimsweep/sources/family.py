@@ -1,0 +1,112 @@
+"""`sets: {family: "a, b, a+b", for: {a: 1..60, b: 1..60}}`: a set for each point of a grid, the last name fastest."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from keyword import iskeyword
+from math import prod
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from nimsweep.batch import Array, Batch, Flags, Lists
+from nimsweep.expressions import Expression
+from nimsweep.inputs import InputError, Misplaced, excerpt, limits
+from nimsweep.inputs.fields import at, span
+from nimsweep.sources.base import Source
+
+
+def _split(text: str) -> list[str]:
+    """Split at the commas outside brackets."""
+    items, depth = [""], 0
+    for letter in text:
+        depth += (letter in "([{") - (letter in ")]}")
+        if letter == "," and not depth:
+            items.append("")
+        else:
+            items[-1] += letter
+    return items
+
+
+def _text(value: Any) -> str:
+    text = (", ".join(map(str, value)) if isinstance(value, list) else str(value)).strip()
+    return text[1:-1] if text[:1] + text[-1:] in ("{}", "[]") else text
+
+
+class Family(Source):
+    key = "family"
+    family: Annotated[str, BeforeValidator(_text)]
+    grid: dict[str, Annotated[Sequence[int], *span(-(10**12), 10**12)]] = Field(alias="for", min_length=1)
+
+    @cached_property
+    def _runs(self) -> list[list[Expression]]:
+        """The first and the last item of each run; a single item is both."""
+        return [[Expression(end) for end in item.split("..", 1)] for item in _split(self.family)]
+
+    def check(self, folder: Path) -> None:
+        for name in self.grid:
+            if not name.isidentifier() or iskeyword(name) or name in (self._role, "size", "max_move"):
+                raise Misplaced(("for", name), "cannot be a parameter; choose a name such as `a`")
+        if len(self.spans()[0][: limits.GRID + 1]) > limits.GRID:
+            raise Misplaced(("for",), f"the grid has more than {limits.GRID:,} points; narrow the ranges")
+        with at("family"):
+            for end in (end for run in self._runs for end in run):
+                if end.kind(dict.fromkeys(self.grid, "int")) == "text":
+                    raise InputError(f"{excerpt(end.text)} is not a number")
+
+    def parameters(self) -> Sequence[str]:
+        return list(self.grid)
+
+    def identity(self) -> Any:
+        """The end of the first range is left out, as raising it only appends."""
+        (name, values), *rest = self.plain()["for"].items()
+        first = self.grid[name][0] if isinstance(self.grid[name], range) else values
+        return self.plain() | {"for": [(name, first), *rest]}
+
+    def spans(self) -> list[range]:
+        return [range(prod(map(len, self.grid.values())))]
+
+    def _points(self, ranks: range) -> Batch:
+        indices = np.unravel_index(np.arange(ranks.start, ranks.stop), [len(v) for v in self.grid.values()])
+        columns = {
+            name: index + values.start if isinstance(values, range) else np.array(values)[index]
+            for (name, values), index in zip(self.grid.items(), indices)
+        }
+        points = Batch(len(ranks), columns, labels=tuple(self.grid))
+        if self.where and self.where.names <= set(self.grid):  # so that it can rule out points with no set
+            return points.take(self.where.matching(points))
+        return points
+
+    def generate(self, ranks: range) -> Batch:
+        points = self._points(ranks)
+
+        def refuse(faults: Flags, message: str) -> None:
+            if faults.any():
+                point = points.name_of(int(np.argwhere(faults)[0][0]))
+                raise InputError(
+                    f"{excerpt(self.family)} {message} at {point}; change `for`, or add a `where`"
+                )
+
+        def column(end: Expression) -> Array:
+            values = end.evaluate(points)[0]
+            refuse(values != np.floor(values), "has a fraction")
+            return np.asarray(np.clip(values, -(2**40), 2**40), np.int64)
+
+        ends = [[column(end) for end in run] for run in self._runs]
+        first, last = (np.stack([run[side] for run in ends], axis=1) for side in (0, -1))
+        lengths = np.maximum(last - first + 1, 0)
+        noun = "move" if self.origin else "square"
+        refuse((first < self.origin) & (lengths > 0), f"has a {noun} below {self.origin}")
+        refuse((last > limits.MOVE) & (lengths > 0), f"has a {noun} above {limits.MOVE:,}")
+        sizes = lengths.sum(axis=1)
+        refuse(sizes == 0, "is empty")
+        refuse(sizes > limits.SET_SIZE, f"has more than {limits.SET_SIZE:,} items")
+        first += np.arange(points.size)[:, None] << 32  # one sort then orders every set
+        starts = np.cumsum(lengths) - lengths.ravel()
+        keys = np.sort(np.repeat(first.ravel() - starts, lengths.ravel()) + np.arange(sizes.sum()))
+        keys = keys[np.diff(keys, prepend=-1) != 0]
+        sets = Lists.sized(np.bincount(keys >> 32, minlength=points.size), keys.astype(np.int32))
+        if not self.origin:
+            refuse(sets.sizes != sizes, "has two coins on one square")
+        return self.batch(sets, **points.columns)

@@ -1,0 +1,36 @@
+"""`sets: [[2, 5, 7], [1, 3, 4]]`: these sets."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from nimsweep.batch import Batch, Lists
+from nimsweep.inputs import InputError, limits
+from nimsweep.inputs.fields import at
+from nimsweep.sources.base import Source
+
+
+class Listed(Source):
+    key = "list"
+    sets: list[Any] = Field(alias="list")
+
+    def check(self, folder: Path) -> None:
+        if not self.sets:
+            raise InputError("there are no sets; list some, as in [[2, 5, 7]]")
+        if len(self.sets) > 1 and all(isinstance(item, int) or str(item).isdigit() for item in self.sets):
+            flat = ", ".join(map(str, self.sets[:5]))
+            raise InputError(f"[{flat}] could be one set or several; give each set its brackets: [[{flat}]]")
+        total = 0
+        for i, value in enumerate(self.sets):
+            with at(i):
+                self.sets[i] = list(self.read(value))
+            total += len(self.sets[i])
+            if total > limits.LISTED:
+                raise InputError(f"the list has more than {limits.LISTED:,} numbers; use a family")
+
+    def spans(self) -> list[range]:
+        return [range(len(self.sets))]
+
+    def generate(self, ranks: range) -> Batch:
+        return self.batch(Lists.of(self.sets[ranks.start : ranks.stop]))

@@ -1,0 +1,114 @@
+"""A study: named sweeps, checked before any work starts."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nimsweep.inputs import InputError, Misplaced, limits, suggest, text
+from nimsweep.inputs.fields import Strict, at
+from nimsweep.study import shipped
+from nimsweep.study.names import check_names
+from nimsweep.study.reader import Document
+from nimsweep.study.sweep import Sweep
+
+STYLE_COPY = "inputs/style.mplstyle"
+
+
+class Outline(Strict):
+    sweeps: dict[str, Any]
+    title: str | None = None
+    style: str | None = None
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    sweeps: dict[str, Sweep]
+    title: str | None = None
+    style: str | None = None  # the text of a matplotlib style file
+    document: Document | None = None
+
+    @staticmethod
+    def parse(
+        data: Any, name: str = "study", folder: Path = Path(), document: Document | None = None
+    ) -> "Study":
+        with _located(document):
+            if not data or (
+                isinstance(data, dict) and set(data) <= {"sweeps", "title"} and not data.get("sweeps")
+            ):
+                raise Misplaced(
+                    (), "the study has no sweeps; add `sweeps:`, as in `nimsweep studies default`"
+                )
+            with at():
+                outline = Outline.model_validate(data)
+            if not 0 < len(outline.sweeps) <= limits.SWEEPS:
+                raise Misplaced(("sweeps",), f"a study has 1 to {limits.SWEEPS} sweeps")
+            check_names(outline.sweeps, ("sweeps",))
+            sweeps, style = {}, None
+            for key, keys in outline.sweeps.items():
+                with at("sweeps", key):
+                    sweeps[key] = Sweep.parse(key, keys, folder)
+            if outline.style:
+                with at("style"):
+                    style = _read_style(folder / outline.style)
+        return Study(name, sweeps, outline.title, style, document)
+
+    @staticmethod
+    def load(study: str | Path | None = None) -> "Study":
+        """Load a file, or else the shipped study of that name."""
+        path, studies = Path("default" if study is None else study), shipped.studies()
+        if study is None or not path.is_file():
+            if str(path) not in studies and not path.exists():
+                close = "" if path.suffix else "; " + suggest(str(path), studies)
+                raise InputError(f"there is no study file {str(path)!r}{close}")
+            path = studies.get(str(path), path)
+        name = "default" if path.resolve() == studies["default"].resolve() else path.stem
+        document = Document(text.decode(text.read_bytes(path, limits.STUDY_BYTES), path), str(path))
+        return Study.parse(document.data, name, path.parent, document)
+
+    @contextmanager
+    def blaming(self, sweep: str) -> Iterator[None]:
+        """Name the sweep and its line in any bad input that shows only when it is used."""
+        with _located(self.document), at("sweeps", sweep):
+            yield
+
+    def plain(self) -> dict[str, Any]:
+        """Return the study with every default filled in. It refers to no file but those of `files`."""
+        outline = {"title": self.title, "style": STYLE_COPY if self.style else None}
+        sweeps = {name: sweep.plain() for name, sweep in self.sweeps.items()}
+        return {key: value for key, value in outline.items() if value} | {"sweeps": sweeps}
+
+    def files(self) -> dict[str, bytes]:
+        files = {STYLE_COPY: self.style.encode()} if self.style else {}
+        for sweep in self.sweeps.values():
+            for source in sweep.experiment.every_source():
+                files |= source.files()
+        return files
+
+
+@contextmanager
+def _located(document: Document | None) -> Iterator[None]:
+    try:
+        yield
+    except Misplaced as error:
+        raise InputError(f"{document.locate(error.place)}: {error}" if document else str(error)) from None
+
+
+def _read_style(path: Path) -> str:
+    from matplotlib import RcParams
+
+    style = text.decode(text.read_bytes(path, limits.STUDY_BYTES), path)
+    for number, line in enumerate(style.splitlines(), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            key, _, value = line.partition(":")
+            value = re.sub(r'^((?:[^"#]|"[^"]*")*)#.*', r"\1", value).strip()
+            try:
+                RcParams(
+                    {key.strip(): value[1:-1] if value.startswith('"') and value.endswith('"') else value}
+                )
+            except (KeyError, ValueError):
+                raise InputError(f"{path}:{number}: matplotlib does not take {line.strip()!r}") from None
+    return style

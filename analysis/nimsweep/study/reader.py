@@ -1,0 +1,94 @@
+"""Read YAML without its guesses: every scalar stays text, so `010`, `1e6` and `no` mean what the key needs."""
+
+import re
+from typing import Any
+
+import yaml
+
+from nimsweep.inputs import InputError, Place, limits
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class Document:
+    """The data of a study file, and the line of each key."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.name = name
+        self.lines: dict[Place, int] = {}
+        self._items = 0
+        try:
+            self._check_depth(text)
+            root = yaml.compose(text, _Loader)
+        except yaml.MarkedYAMLError as error:
+            raise self._explain(error, text) from None
+        except yaml.YAMLError as error:
+            raise InputError(f"{name}: {str(error).splitlines()[0]}") from None
+        self.data = self._build(root, ()) if root else None
+
+    def _error(self, mark: Any, message: str) -> InputError:
+        return InputError(f"{self.name}:{mark.line + 1}: {message}")
+
+    def _check_depth(self, text: str) -> None:
+        depth = 0
+        for count, event in enumerate(yaml.parse(text, _Loader)):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            self._check_size(event.start_mark, depth, count // 2)
+
+    def _check_size(self, mark: Any, depth: int, items: int) -> None:
+        if depth > limits.STUDY_DEPTH:
+            raise self._error(
+                mark, f"nested more than {limits.STUDY_DEPTH} deep, or an alias contains itself"
+            )
+        if items > limits.STUDY_ITEMS:
+            cure = "counting what aliases repeat; put long lists in a `file:`"
+            raise self._error(mark, f"more than {limits.STUDY_ITEMS:,} items, {cure}")
+
+    def _explain(self, error: yaml.MarkedYAMLError, text: str) -> InputError:
+        mark = error.problem_mark or error.context_mark
+        assert mark
+        line = [*text.split("\n"), ""][mark.line]
+        if "\t" in line[: mark.column + 1]:
+            return self._error(mark, "a tab; YAML is indented with spaces")
+        return self._error(
+            mark, f"{error.problem}; check the indentation, and quote values with [ ] {{ }} : or *"
+        )
+
+    def _build(self, node: yaml.Node, place: Place) -> Any:
+        self._items += 1
+        self._check_size(node.start_mark, len(place), self._items)
+        self.lines.setdefault(place, node.start_mark.line + 1)
+        if isinstance(node, yaml.ScalarNode):
+            return None if not node.style and node.value in ("", "~", "null") else node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [self._build(item, (*place, i)) for i, item in enumerate(node.value)]
+        for key, _ in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self._error(
+                    key.start_mark, "a key must be a name; write a list of sets as [[2, 5], [3, 7]]"
+                )
+        words = [key.value for key, value in node.value if value.value == ""]
+        if node.flow_style and words and len(words) == len(node.value):  # type: ignore[attr-defined]
+            if place[-1:] == ("family",) or all(re.fullmatch(r"[-+\d._e ]+", word) for word in words):
+                return "{" + ", ".join(words) + "}"  # a set, as mathematicians write it
+        return self._mapping(node, place)
+
+    def _mapping(self, node: yaml.Node, place: Place) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        for key, value in node.value:
+            if key.value in own:
+                first = self.lines[*place, key.value]
+                raise self._error(key.start_mark, f"{key.value!r} is also on line {first}; keep one")
+            self.lines[*place, key.value] = key.start_mark.line + 1
+            own[key.value] = self._build(value, (*place, key.value))
+        merged = own.pop("<<", [])
+        for inherited in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(inherited, dict):
+                raise self._error(node.start_mark, "`<<` takes an alias of a mapping")
+            own = {key: value for key, value in inherited.items() if key not in own} | own
+        return own
+
+    def locate(self, place: Place) -> str:
+        while place and place not in self.lines:
+            place = place[:-1]
+        return f"{self.name}:{self.lines[place]}" if place else self.name

@@ -1,0 +1,13 @@
+"""The Snakefile, rules, profiles and studies that come with nimsweep."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+ROOT = (
+    _PACKAGE / "_pipeline" if (_PACKAGE / "_pipeline").is_dir() else _PACKAGE.parents[1]
+)  # a wheel, or a clone
+
+
+def studies() -> dict[str, Path]:
+    others = {path.stem: path for path in sorted((ROOT / "config" / "studies").glob("*.yaml"))}
+    return {"default": ROOT / "config" / "config.yaml"} | others

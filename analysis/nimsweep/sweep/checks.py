@@ -1,0 +1,29 @@
+"""Test a sweep's checks on its merged table, and store the verdicts."""
+
+from typing import Any
+
+import polars as pl
+
+from nimsweep.study.sweep import Sweep
+from nimsweep.sweep import stored, verdicts
+from nimsweep.sweep.folder import Folder
+from nimsweep.sweep.frames import read_batches
+from nimsweep.sweep.verdicts import Verdict
+
+_SCHEMA = dict(zip(Verdict._fields, (pl.String, pl.Int64, pl.Int64, pl.Int64, pl.List(pl.String))))
+
+
+def store(folder: Folder, sweep: Sweep, judged: list[Verdict]) -> dict[str, Any]:
+    with folder.writing(stored.table_name(sweep.stem, "checks")) as path:
+        pl.DataFrame(judged, _SCHEMA, orient="row").write_parquet(path)  # type: ignore[arg-type]
+    return {"checks": [verdict._asdict() for verdict in judged]}
+
+
+def run(folder: Folder, sweep: Sweep) -> dict[str, Any]:
+    names = {name for check in sweep.keys.checks.values() for name in check.names}
+    batches = read_batches(
+        stored.scan(folder, stored.table_name(sweep.stem)), sweep.schema, sweep.labels, names
+    )
+    return store(
+        folder, sweep, verdicts.combine([verdicts.judge(batch, sweep.keys.checks) for batch in batches])
+    )

@@ -1,0 +1,81 @@
+"""Between batches and polars frames."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from nimsweep.batch import DTYPES, Batch, Kind, Lists, is_constant
+
+TYPES: dict[Kind, Any] = {
+    "int": pl.Int64,
+    "float": pl.Float64,
+    "bool": pl.Boolean,
+    "text": pl.String,
+    "count": pl.String,
+    "list": pl.List(pl.Int64),
+    "lists": pl.List(pl.List(pl.Int64)),
+}
+
+
+def _lists(lists: Lists) -> pl.Series:
+    nested = isinstance(lists.items, Lists)
+    items = _lists(lists.items) if nested else pl.Series(lists.items.astype(np.int64))
+    if not len(lists):
+        return pl.Series(dtype=pl.List(items.dtype))
+    if not nested and 0 < lists.sizes.min() == lists.sizes.max():
+        return items.reshape((len(lists), -1)).arr.to_list()
+    bounds = pl.DataFrame({"start": lists.offsets[:-1], "size": lists.sizes})
+    return bounds.select(pl.lit(items.implode()).list.slice("start", "size")).to_series()
+
+
+def _series(column: Any, kind: Kind) -> pl.Series:
+    if isinstance(column, Lists):
+        return _lists(column)
+    if kind == "count":
+        return pl.Series([str(count) for count in column], dtype=pl.String)
+    if is_constant(column):
+        return pl.repeat(column[0].item(), len(column), dtype=TYPES[kind], eager=True)
+    return pl.Series(column, dtype=TYPES[kind])
+
+
+def to_frame(batch: Batch, schema: Mapping[str, Kind]) -> pl.DataFrame:
+    frame = pl.DataFrame({name: _series(batch[name], kind) for name, kind in schema.items()})
+    blanked = (
+        pl.when(pl.Series(~batch.nulls[name])).then(pl.col(name)).alias(name)
+        for name in batch.nulls.keys() & schema
+    )
+    return frame.with_columns(blanked)
+
+
+def _column(series: pl.Series, kind: Kind) -> Any:
+    if kind in ("list", "lists"):
+        sizes = series.list.len().fill_null(0).to_numpy()
+        items = series.filter(sizes > 0).explode() if sizes.any() else pl.Series(dtype=series.dtype.inner)  # type: ignore[attr-defined]
+        return Lists.sized(sizes, _column(items, "int" if kind == "list" else "list"))
+    if kind == "count":
+        return np.array([int(count or 0) for count in series], object)
+    if kind == "text":
+        words = series.fill_null("")
+        choices = words.unique().sort()
+        return np.array(choices.to_list(), np.str_)[choices.search_sorted(words).to_numpy()]
+    return series.fill_null(False if kind == "bool" else 0).to_numpy().astype(DTYPES[kind], copy=False)
+
+
+def to_batch(frame: pl.DataFrame, schema: Mapping[str, Kind], labels: tuple[str, ...] = ()) -> Batch:
+    batch = Batch(len(frame), labels=labels)
+    for series in frame.iter_columns():
+        null = series.is_null().to_numpy() if series.has_nulls() else None
+        batch.put(series.name, _column(series, schema[series.name]), null)
+    return batch
+
+
+def read_batches(
+    table: pl.LazyFrame, schema: Mapping[str, Kind], labels: tuple[str, ...], names: set[str]
+) -> Iterator[Batch]:
+    """Yield a stored table a slice at a time, with just the named columns and the labels."""
+    table = table.select(name for name in schema if name in names or name in labels)
+    rows, step = table.select(pl.len()).collect().item(), 1 << (15 if "sequence" in names else 19)
+    for start in range(0, max(rows, 1), step):
+        yield to_batch(table.slice(start, step).collect(), schema, labels)

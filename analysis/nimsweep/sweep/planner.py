@@ -1,0 +1,149 @@
+"""Turn a study into jobs, leaving out those whose work the results folder already holds. Nothing is written."""
+
+from dataclasses import dataclass, field
+from math import ceil
+from typing import NamedTuple
+
+import psutil
+
+from nimsweep.inputs import InputError, limits
+from nimsweep.study.model import Study
+from nimsweep.study.sweep import Sweep
+from nimsweep.sweep import identity, workload
+from nimsweep.sweep.folder import Folder
+from nimsweep.sweep.jobs import Job, Plan
+from nimsweep.sweep.vetting import vet
+from nimsweep.sweep.workload import Stretch
+
+LOCAL_SECONDS, CLUSTER_SECONDS = 15, 1800
+MOST_THREADS = 4  # beyond a few, threads queue for the interpreter between kernels
+DAY = 86_400
+
+
+class Sizing(NamedTuple):
+    cores: int
+    cluster: bool = False
+    shard_seconds: float | None = None
+
+
+@dataclass
+class Planner:
+    study: Study
+    folder: Folder
+    sizing: Sizing
+    jobs: dict[str, Job] = field(default_factory=dict)  # to do
+    wanted: set[str] = field(default_factory=set)  # every stamp of this study, done or not
+    damaged: list[str] = field(default_factory=list)  # shards
+    surveys: dict[str, list[Stretch]] = field(default_factory=dict)
+    memory: dict[str, int] = field(default_factory=dict)  # for one thread of each sweep
+
+    def vet(self) -> None:
+        """Raise `InputError` if the study cannot be run."""
+        for name, sweep in self.study.sweeps.items():
+            with self.study.blaming(name):
+                spans = sweep.experiment.ranked().spans()
+                probes = max(1, 48 // len(spans))
+                self.surveys[name] = [s for span in spans for s in workload.survey(sweep, span, probes)]
+                self.memory[name] = vet(sweep, self.surveys[name])
+        self._shard_seconds()
+
+    def plan(self) -> Plan:
+        """Return the plan for a vetted study."""
+        seconds, stamps = self._shard_seconds(), []
+        for name, sweep in self.study.sweeps.items():
+            with self.study.blaming(name):
+                stamps += self._sweep(sweep, seconds, self.memory[name])
+        if (shards := sum(job.stage == "shard" for job in self.jobs.values())) > limits.SHARDS:
+            raise InputError(
+                f"{shards:,} shards are more than the limit of {limits.SHARDS:,}; split the study"
+            )
+        name = identity.stage("nimsweep.publish.report", stamps, self.study.name, self.study.plain())
+        self._add(Job("report", name, needs=stamps))
+        return Plan(self.study.name, self.study.plain(), self.jobs)
+
+    @property
+    def _threads(self) -> int:
+        return MOST_THREADS if self.sizing.cluster else min(self.sizing.cores, MOST_THREADS)
+
+    def _shard_seconds(self) -> float:
+        """Return the work in a shard, on one core."""
+        sweeps = self.study.sweeps.items()
+        total = sum(workload.seconds(self.surveys[n]) * len(s.experiment.variants()) for n, s in sweeps)
+        if asked := self.sizing.shard_seconds:
+            if total / self._threads / asked > limits.SHARDS:
+                raise InputError(f"that makes more than {limits.SHARDS:,} shards; raise --shard-seconds")
+            return asked * self._threads
+        if total > limits.SHARDS * MOST_THREADS * DAY:
+            years = f"{total / 365 / DAY:.2g} years of one core"
+            raise InputError(
+                f"this study is about {years}, more than {limits.SHARDS:,} shards of a day; ask for less"
+            )
+        if self.sizing.cluster:
+            return max(CLUSTER_SECONDS * self._threads, 1.25 * total / limits.SHARDS)
+        fills_the_machine = max(2, total / self.sizing.cores * 1.01) * self._threads
+        return max(min(LOCAL_SECONDS * self._threads, fills_the_machine), 1.25 * total / limits.SHARDS)
+
+    def _add(self, job: Job) -> str:
+        self.wanted.add(job.stamp)
+        if not self.folder.intact(job.stamp) or (job.stage == "report" and self.jobs.keys() & job.needs):
+            self.jobs[job.stamp] = job
+        return job.stamp
+
+    def _sweep(self, sweep: Sweep, seconds: float, memory: int) -> list[str]:
+        """Plan one sweep, and return the stamps that the report reads."""
+        keys, table = sweep.keys.plain(), identity.table(sweep)
+        rows = sum(len(s.ranks) * s.rows for s in self.surveys[sweep.name]) * len(sweep.experiment.variants())
+        written = 0 if sweep.keys.keep else rows * sweep.experiment.numbers_per_row() / 3e7
+        threads = self._threads if written > 1 else 1
+        merge = Job("merge", table, sweep.name, seconds=written, threads=threads, memory_mb=3000)
+        merged = self._add(merge) not in self.jobs
+        for variant in range(len(sweep.experiment.variants())):
+            for job in self._shards(sweep, variant, seconds, only_damaged=merged):
+                if not self.sizing.cluster:
+                    job.threads = min(
+                        job.threads, max(1, int(psutil.virtual_memory().total / 2 / (memory + 1)))
+                    )
+                job.memory_mb = 1000 + job.threads * (250 + memory // 2**20)
+                merge.needs.append(job.stamp)
+        later = Job("publish", "", sweep.name, [merge.stamp], written, memory_mb=2000 + int(written * 100))
+        content = [keys["figures"], keys["tables"], keys.get("fit"), self.study.style, list(sweep.keys.let)]
+        later.name = identity.stage("nimsweep.publish.stage", table, content)
+        stamps = [merge.stamp, self._add(later)]
+        if sweep.keys.checks and not sweep.keys.keep:
+            name = identity.stage("nimsweep.sweep.checks", table, keys["checks"])
+            stamps.append(self._add(Job("check", name, sweep.name, [merge.stamp], written)))
+        return stamps
+
+    def _shards(self, sweep: Sweep, variant: int, seconds: float, only_damaged: bool) -> list[Job]:
+        """Cover a variant's ranks with the shards on disk, and new ones in the gaps."""
+        series = identity.series(sweep, sweep.experiment.variants()[variant])
+        found = (
+            name.removesuffix(".json").split("-")[1:] for name in self.folder.names(f"shards/{series}-*.json")
+        )
+        stored = [range(*map(int, ends)) for ends in found if len(ends) == 2 and all(map(str.isdigit, ends))]
+        jobs = []
+
+        def add(ranks: range, work: float) -> Job:
+            threads = self._threads if work > 1 and len(ranks) > 1 else 1
+            job = Job("shard", f"{series}-{ranks.start}-{ranks.stop}", sweep.name, [], work, threads)
+            job.variant, job.start, job.stop = variant, ranks.start, ranks.stop
+            self._add(job)
+            jobs.append(job)
+            return job
+
+        def fill(gap: range) -> None:
+            if gap and not only_damaged:
+                stretches = workload.survey(sweep, gap, 48 if len(gap) > 1e6 else 8)
+                for ranks, work in workload.cut(stretches, ceil(workload.seconds(stretches) / seconds)):
+                    add(ranks, work)
+
+        for span in sweep.experiment.ranked().spans():
+            at = span.start
+            for ranks in sorted(stored, key=lambda ranks: (ranks.start, -ranks.stop)):
+                if at <= ranks.start < ranks.stop <= span.stop:
+                    fill(range(at, ranks.start))
+                    job, at = add(ranks, seconds), ranks.stop
+                    if job.stamp in self.jobs:
+                        self.damaged.append(job.stamp)
+            fill(range(at, span.stop))
+        return jobs

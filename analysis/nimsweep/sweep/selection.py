@@ -1,0 +1,83 @@
+"""Choose rows: the top ones for `keep`, and the record holders.
+
+Choosing from what was chosen before changes nothing, so batches, shards and the merge all use this code,
+and the result cannot depend on where they were cut.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nimsweep.batch import Array, Batch, Flags, is_constant
+from nimsweep.inputs import InputError, limits
+from nimsweep.inputs.fields import at
+from nimsweep.kernels import tally
+from nimsweep.study.keys import Keep
+
+_HEAP_ROOM = 1 << 20
+
+
+def group_numbers(batch: Batch, per: Sequence[str]) -> tuple[Array, int]:
+    """Number the groups in order. Where there is one, a single 0 stands for every row."""
+    groups, count = np.zeros(1, np.int64), 1
+    for name in per:
+        for column in (batch[name], *([batch.nulls[name]] if name in batch.nulls else [])):
+            if is_constant(column):
+                continue
+            if name in batch.nulls:
+                column = np.where(batch.nulls[name], column.dtype.type(), column)
+            if (
+                column.dtype.kind == "i"
+                and (width := int(column.max()) - int(low := column.min()) + 1) <= 256
+            ):
+                numbers = column - low
+            else:
+                distinct, numbers = np.unique(column, return_inverse=True)
+                width = len(distinct)
+            groups, count = groups * width + numbers if count > 1 else numbers, count * width
+            if count > max(256, batch.size):
+                groups, count = np.unique(groups, return_inverse=True)[1], batch.size
+    return groups, count
+
+
+def top_rows(batch: Batch, by: str, per: Sequence[str], top: int, among: Flags | None, exact: bool) -> Array:
+    """Return the `top` rows of each group, ties going to the earlier. Unless `exact`, a few more may come."""
+    name = by.removeprefix("-")
+    values = batch[name] if batch[name].dtype.kind in "if" else batch[name].astype(np.int64)
+    if by != name:
+        values = -values if values.dtype.kind == "f" else ~values
+    groups, count = group_numbers(batch, per)
+    if name in batch.nulls:
+        among = ~batch.nulls[name] if among is None else among & ~batch.nulls[name]
+    if not exact and count * top <= _HEAP_ROOM and values.flags.writeable:
+        floor = -np.inf if values.dtype.kind == "f" else np.iinfo(np.int64).min
+        values = values if among is None else np.where(among, values, floor)
+        return tally.contenders(values, groups, np.full((count, top), floor, values.dtype))
+    rows = np.arange(batch.size) if among is None else np.flatnonzero(among)
+    groups = np.broadcast_to(groups, batch.size)
+    rows = rows[np.lexsort((-rows, values[rows], groups[rows]))[::-1]]
+    descending = -groups[rows]
+    return np.asarray(rows[np.arange(len(rows)) - np.searchsorted(descending, descending) < top])
+
+
+def kept_rows(batch: Batch, keep: Keep, exact: bool = True) -> list[Array]:
+    """Return the rows that `keep` asks for, and the first unproved ones, as overlapping parts."""
+    with at("keep", "where"):
+        among = keep.where.test(batch)[0] if keep.where else None
+    if keep.top:
+        parts = [top_rows(batch, by, keep.per or (), keep.top, among, exact) for by in keep.by or ()]
+    else:
+        parts = [np.flatnonzero(among)]
+    if "proved" in batch.columns and not batch["proved"].all():
+        parts.append(np.flatnonzero(~batch["proved"])[: limits.UNPROVED_ROWS])
+    if exact and max(map(len, parts)) > limits.KEPT_ROWS:
+        raise InputError(f"`keep` matches more than {limits.KEPT_ROWS:,} rows; narrow it")
+    return parts
+
+
+def record_rows(batch: Batch, quantities: Sequence[str], exact: bool = True) -> list[Array]:
+    return [top_rows(batch, quantity, ("max_move",), 1, None, exact) for quantity in quantities]
+
+
+def taken(batch: Batch, parts: list[Array]) -> Batch:
+    return batch.take(np.unique(np.concatenate([np.zeros(0, np.int64), *parts])))

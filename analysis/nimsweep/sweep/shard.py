@@ -1,0 +1,90 @@
+"""Compute one shard: joblib threads take runs of batches, and the results are put together in order."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import polars as pl
+from joblib import Parallel, delayed
+
+from nimsweep.batch import Batch
+from nimsweep.experiments.base import Variant
+from nimsweep.study.sweep import Sweep
+from nimsweep.sweep import stored, workload
+from nimsweep.sweep.folder import Folder, Stamp
+from nimsweep.sweep.frames import to_batch, to_frame
+from nimsweep.sweep.jobs import Job
+from nimsweep.sweep.reduce import Accumulator, Reduction
+from nimsweep.sweep.summary import Counts
+
+_PART_NUMBERS = 1 << 20  # fewer rows than hold this many numbers do not get a file of their own
+
+
+def tasks(sweep: Sweep, ranks: range) -> Iterator[list[range]]:
+    """Group the batches into runs of about the same short time."""
+    task: list[range] = []
+    spent = 0.0
+    for batch, seconds in workload.batches(workload.survey(sweep, ranks, 48 if len(ranks) > 1e6 else 8)):
+        task.append(batch)
+        spent += seconds
+        if spent > workload.BATCH_SECONDS / 2 or len(task) == (64 if sweep.keys.keep else 2):
+            yield task
+            task, spent = [], 0
+    if task:
+        yield task
+
+
+def compute(sweep: Sweep, variant: Variant, task: list[range]) -> tuple[Reduction, list[Batch]]:
+    """Return a task's reduction and, without `keep`, its rows."""
+    reductions, batches = Accumulator(sweep), []
+    for ranks in task:
+        batch = sweep.compute(variant, ranks)
+        reductions.add(Reduction.of(sweep, batch))
+        if not sweep.keys.keep:
+            batches.append(batch)
+    return reductions.total(), batches
+
+
+def run(folder: Folder, sweep: Sweep, job: Job, threads: int, done: Callable[[int], None]) -> dict[str, Any]:
+    variant, began = sweep.experiment.variants()[job.variant], time.process_time()
+    enough = _PART_NUMBERS // sweep.experiment.numbers_per_row()
+
+    def write(part: str, frame: pl.DataFrame) -> None:
+        with folder.writing(f"shards/{job.name}.{part}.parquet") as path:
+            frame.write_parquet(path, compression="zstd", compression_level=1, statistics=False)
+
+    def write_rows(start: int, batches: list[Batch]) -> None:
+        write(f"rows-{start:020}", to_frame(Batch.join(batches), sweep.schema))
+
+    def work(task: list[range]) -> tuple[range, Reduction, list[Batch]]:
+        reduction, batches = compute(sweep, variant, task)
+        if batches and reduction.rows >= enough:  # written here, as joblib would let results pile up
+            write_rows(task[0].start, batches)
+            batches = []
+        return range(task[0].start, task[-1].stop), reduction, batches
+
+    pool = Parallel(threads, backend="threading", return_as="generator", batch_size=1)
+    reductions, start = Accumulator(sweep), job.start
+    waiting: list[Batch] = []
+    for ranks, reduction, batches in pool(map(delayed(work), tasks(sweep, range(job.start, job.stop)))):
+        reductions.add(reduction)
+        waiting += [batch for batch in batches if batch.size]
+        if not batches or ranks.stop == job.stop or sum(batch.size for batch in waiting) >= enough:
+            if waiting:
+                write_rows(start, waiting)
+            waiting, start = [], ranks.stop
+        done(ranks.stop - job.start)
+    total = reductions.total()
+    write("notable", to_frame(total.notable, sweep.schema))
+    write("counts", pl.DataFrame(total.counts._asdict()))
+    seconds = round(time.process_time() - began, 3)
+    return {"rows": total.rows, "unproved": total.unproved, "verdicts": total.verdicts, "seconds": seconds}
+
+
+def load(folder: Folder, sweep: Sweep, stamp: Stamp) -> tuple[Reduction, list[str]]:
+    """Return a stored shard's reduction, and the files of its rows in order."""
+    counts, notable, *rows = sorted(stamp.files)
+    facts, frame = stamp.facts, stored.scan(folder, notable).collect()
+    binned = Counts(*(column.to_numpy() for column in stored.scan(folder, counts).collect()))
+    notable_rows = to_batch(frame, sweep.schema, sweep.labels)
+    return Reduction(facts["rows"], facts["unproved"], binned, facts["verdicts"], notable_rows), rows

@@ -1,0 +1,67 @@
+"""Count every row in fixed bins, for each largest move and quantity."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nimsweep.batch import Array, Batch, is_constant
+from nimsweep.kernels import tally
+from nimsweep.kernels.tally import BINS
+
+
+class Counts(NamedTuple):
+    """A key is (max_move * quantities + quantity) * BINS + bin, with max_move 0 where there is none."""
+
+    keys: Array
+    counts: Array
+
+    @staticmethod
+    def join(parts: Sequence["Counts"]) -> "Counts":
+        keys, which = np.unique(np.concatenate([part.keys for part in parts]), return_inverse=True)
+        counts = np.zeros(len(keys), np.int64)
+        np.add.at(counts, which, np.concatenate([part.counts for part in parts]))
+        return Counts(keys, counts)
+
+
+NOTHING = Counts(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
+def count(batch: Batch, quantities: Sequence[str]) -> Counts:
+    if not batch.size or not quantities:
+        return NOTHING
+    moves = batch.columns.get("max_move", np.zeros(1, np.int64))
+    moves = moves[:1] if is_constant(moves) else moves
+    low, high = int(moves.min()), int(moves.max())
+    # Few largest moves are counted in a table; many are sorted instead.
+    table = np.zeros((high - low + 1, len(quantities), BINS), np.int64) if high - low < 128 else None
+    groups, parts = (moves - low) * len(quantities), []
+    for i, name in enumerate(quantities):
+        values, fraction = batch[name], batch[name].dtype.kind == "f"
+        if table is not None and name not in batch.nulls:
+            (tally.count_fractions if fraction else tally.count_whole)(
+                values, groups, table.ravel()[i * BINS :]
+            )
+        else:
+            bins = np.where(
+                batch.null(name), BINS - 1, np.searchsorted(tally.edges(fraction)[0], values, "right") - 1
+            )
+            parts.append(Counts(*np.unique((moves * len(quantities) + i) * BINS + bins, return_counts=True)))
+    if table is not None:
+        keys = np.flatnonzero(table != 0)
+        parts.append(Counts(keys + low * len(quantities) * BINS, table.ravel()[keys]))
+    return Counts(*map(np.concatenate, zip(*parts)))
+
+
+def as_rows(counts: Counts, quantities: Sequence[str], fractions: Sequence[bool]) -> Batch:
+    """Return the rows of the summary table. A bin holds low <= value < high; that of the nulls has null edges."""
+    rest, bins = np.divmod(counts.keys, BINS)
+    moves, quantity = np.divmod(rest, max(1, len(quantities)))
+    fraction = np.array(fractions, bool)[quantity]
+    rows = Batch(len(bins))
+    rows.put("max_move", moves, moves == 0)
+    rows.put("quantity", np.array(quantities, np.str_)[quantity])
+    for name, whole, part in zip(("low", "high"), tally.edges(False), tally.edges(True)):
+        rows.put(name, np.where(fraction, part[bins], whole[bins]), bins == BINS - 1)
+    rows.put("count", counts.counts)
+    return rows

@@ -1,0 +1,67 @@
+"""Refuse at planning what would fail, or never end, in a worker."""
+
+import psutil
+
+from nimsweep.batch import Batch
+from nimsweep.inputs import InputError, limits
+from nimsweep.inputs.fields import at
+from nimsweep.study.sweep import Sweep
+from nimsweep.sweep import workload
+from nimsweep.sweep.workload import Stretch
+
+_SCANNED_NUMBERS = 2 * 10**7
+
+
+def size_words(size: float) -> str:
+    """
+    >>> size_words(2_500_000)
+    '2.5 MB'
+    """
+    for unit in ("bytes", "kB", "MB", "GB", "TB"):
+        if size < 1000:
+            return f"{size:.3g} {unit}"
+        size = size // 1000 if size > 1e300 else size / 1000
+    return f"10^{len(str(int(size))) + 14} bytes"
+
+
+def require_memory(needed: int, what: str, cure: str) -> None:
+    if needed > (total := psutil.virtual_memory().total) * 0.8:
+        raise InputError(
+            f"{what} needs {size_words(needed)} and this machine has {size_words(total)}; {cure}"
+        )
+
+
+def _try_lets(sweep: Sweep, inputs: Batch) -> None:
+    inputs = Batch(inputs.size, dict(inputs.columns), dict(inputs.nulls), inputs.labels)
+    for name, expression in sweep.keys.let.items():
+        if expression.names <= inputs.columns.keys():
+            with at("let", name):
+                inputs.put(name, *expression.evaluate(inputs))
+
+
+def vet(sweep: Sweep, stretches: list[Stretch]) -> int:
+    """Raise `InputError` if the sweep cannot be run. Return the bytes that one thread may need."""
+    experiment, ranked = sweep.experiment, sweep.experiment.ranked()
+    variants = len(experiment.variants())
+    rows = variants * sum(len(stretch.ranks) * stretch.rows for stretch in stretches)
+    if not sweep.keys.keep and rows * experiment.numbers_per_row() > 16 * limits.ROWS:
+        by = ", ".join(experiment.records()[:2])
+        line = f"{{top: 3, by: [{by}], per: max_move}}" if by else "{where: CONDITION}"
+        most = 16 * limits.ROWS // experiment.numbers_per_row()
+        raise InputError(
+            f"about {rows:,.0f} rows are more than the {most:,} that a table may have; add `keep: {line}`"
+        )
+    last = ranked.spans()[-1]
+    samples = [*(stretch.sample for stretch in stretches), ranked.take(last[-1:])]
+    if experiment.parameters():  # a family can go wrong at any point
+        budget = _SCANNED_NUMBERS
+        for ranks, _ in workload.batches([stretch._replace(seconds=0) for stretch in stretches]):
+            budget -= len(ranks) * 16 + int(ranked.take(ranks)["size"].sum())
+            if budget < 0:
+                break
+    samples = [sample for sample in samples if sample.size]
+    for sample in samples:
+        _try_lets(sweep, sample)
+    needed, what = max((experiment.memory(sample) for sample in samples), default=(0, ""))
+    require_memory(needed, what, "ask for less")
+    return needed

@@ -1,0 +1,71 @@
+"""Estimate the work in a range of ranks from a sample, and cut it into pieces of equal cost."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from nimsweep.batch import Batch
+from nimsweep.study.sweep import Sweep
+
+_SECONDS_PER_RANK = 2e-9
+_SECONDS_PER_NUMBER_WRITTEN = 1.5e-8
+BATCH_SECONDS = 0.1
+BATCH_NUMBERS = 1 << 21
+
+
+class Stretch(NamedTuple):
+    """Ranks that are taken to be alike, with figures for one of them."""
+
+    ranks: range
+    seconds: float
+    rows: float
+    numbers: float  # in its input and its rows
+    sample: Batch
+
+
+def survey(sweep: Sweep, ranks: range, probes: int = 48) -> list[Stretch]:
+    experiment, count = sweep.experiment, min(probes, len(ranks))
+    stretches = []
+    for start, stop in pairwise(ranks.start + len(ranks) * i // count for i in range(count + 1)):
+        # An uneven step keeps the probes from falling in with a pattern in the ranks.
+        first = start + int((stop - start) * (0.618 * len(stretches) % 1))
+        probe = range(max(start, min(first, stop - 32)), min(stop, first + 32))
+        inputs = experiment.ranked().take(probe)
+        rows = inputs.size * experiment.rows_per_rank() / len(probe)
+        size = float(inputs["size"].mean()) if inputs.size else 0
+        numbers = size + experiment.rows_per_rank() * experiment.numbers_per_row()
+        seconds = _SECONDS_PER_RANK + (experiment.cost(inputs).sum() / len(probe) if inputs.size else 0)
+        seconds += 0 if sweep.keys.keep else _SECONDS_PER_NUMBER_WRITTEN * numbers * min(rows, 1)
+        stretches.append(Stretch(range(start, stop), float(seconds), rows, numbers, inputs))
+    return stretches
+
+
+def seconds(stretches: list[Stretch]) -> float:
+    return sum(len(stretch.ranks) * stretch.seconds for stretch in stretches)
+
+
+def cut(stretches: list[Stretch], pieces: int) -> list[tuple[range, float]]:
+    """Return at most this many ranges, with their seconds."""
+    start, stop = stretches[0].ranks.start, stretches[-1].ranks.stop
+    ends = [0, *(stretch.ranks.stop - start for stretch in stretches)]
+    spent = np.cumsum([0, *(len(stretch.ranks) * stretch.seconds for stretch in stretches)])
+    inner = np.interp(np.arange(1, pieces) / pieces * spent[-1], spent, ends)
+    cuts = sorted({0, stop - start, *(min(round(at), stop - start) for at in inner)})
+    costs = np.diff(np.interp(cuts, ends, spent))
+    return [(range(start + a, start + b), float(cost)) for (a, b), cost in zip(pairwise(cuts), costs)]
+
+
+def batches(stretches: list[Stretch]) -> Iterator[tuple[range, float]]:
+    """Yield ranges that take little time and memory, with their seconds."""
+    start, used = stretches[0].ranks.start, 0.0
+    for stretch in stretches:
+        share = max(stretch.seconds / BATCH_SECONDS, stretch.numbers / BATCH_NUMBERS)
+        at = stretch.ranks.start
+        while (stop := at + max(1, round((1 - used) / share))) <= stretch.ranks.stop:
+            yield range(start, stop), (stop - start) * stretch.seconds
+            start, at, used = stop, stop, 0
+        used += (stretch.ranks.stop - at) * share
+    if start < stretch.ranks.stop:
+        yield range(start, stretch.ranks.stop), (stretch.ranks.stop - start) * stretch.seconds

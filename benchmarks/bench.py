@@ -1,0 +1,140 @@
+"""Time nimsweep beside plain C, in one run, and check that both find the same.
+
+    make bench [ROWS="triples quadruples --rounds 5"]
+
+The two sides take turns, and each is credited with its best round.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from nimsweep.batch import Batch
+from nimsweep.study.sweep import Sweep
+from nimsweep.sweep import shard
+from nimsweep.sweep.frames import to_frame
+from nimsweep.sweep.reduce import Accumulator
+
+Totals = dict[str, int]
+Keys = dict[str, Any]
+
+
+def period_totals(table: pl.DataFrame | pl.LazyFrame, keys: Keys) -> Totals:
+    prefix = "outcome_" if keys.get("values") == "outcome" else ""
+    period, preperiod = pl.col(f"{prefix}period"), pl.col(f"{prefix}preperiod")
+    sums = {"sets": pl.len(), "period_sum": period.sum(), "preperiod_sum": preperiod.sum(), "longest": period.max()}
+    return table.lazy().select(**sums).collect().row(0, named=True)
+
+
+def shard_tasks(keys: Keys) -> tuple[Sweep, Keys, list[list[range]]]:
+    sweep = Sweep.parse("bench", keys)
+    (ranks,) = sweep.experiment.ranked().spans()
+    return sweep, sweep.experiment.variants()[0], list(shard.tasks(sweep, ranks))
+
+
+def computed(keys: Keys) -> tuple[float, Totals]:
+    """The calls that a shard makes, from ranks to every numeric column."""
+    sweep, variant, tasks = shard_tasks(keys)
+    seconds, frames = 0.0, []
+    wanted = {name: kind for name, kind in sweep.schema.items() if name.endswith(("period", "p_count", "max_value"))}
+    for ranks in (ranks for task in tasks for ranks in task):
+        began = time.thread_time()
+        batch: Batch = sweep.compute(variant, ranks)
+        seconds += time.thread_time() - began
+        frames.append(to_frame(batch, wanted))
+    table = pl.concat(frames)
+    if "period" in wanted:
+        return seconds, period_totals(table, keys)
+    return seconds, {name: int(value) for name, value in table.row(-1, named=True).items() if value is not None}
+
+
+def reduced(keys: Keys) -> tuple[float, Totals]:
+    """The same, and then the summary, the records and `keep`."""
+    sweep, variant, tasks = shard_tasks(keys)
+    began, reductions = time.thread_time(), Accumulator(sweep)
+    for task in tasks:
+        reductions.add(shard.compute(sweep, variant, task)[0])
+    total = reductions.total()
+    seconds = time.thread_time() - began
+    kept = {"sets": total.rows, "longest": int(total.notable["outcome_period"].max())}
+    return seconds, computed(keys)[1] | kept  # the sums cannot be had from what is kept
+
+
+def whole_run(keys: Keys) -> tuple[float, Totals]:
+    """`nimsweep run` on two cores, by the wall clock."""
+    with tempfile.TemporaryDirectory() as folder:
+        study = Path(folder, "study.yaml")
+        study.write_text(json.dumps({"sweeps": {"bench": keys}}))
+        command = [sys.executable, "-m", "nimsweep", "run", str(study), "--out", f"{folder}/out", "--cores", "2"]
+        began = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        seconds = time.perf_counter() - began
+        return seconds, period_totals(pl.scan_parquet(f"{folder}/out/tables/bench.parquet"), keys)
+
+
+class Work(NamedTuple):
+    title: str
+    baseline: str  # the C program and its arguments
+    keys: Keys
+    ours: Callable[[Keys], tuple[float, Totals]] = computed
+
+
+def subtraction(sets: Keys, **keys: Any) -> Keys:
+    return {"game": "subtraction", "sets": sets, **keys}
+
+
+WORK = {
+    "triples": Work("triples to 200, nim", "baseline sets 3 1 200 nim", subtraction({"size": 3, "max": 200})),
+    "quadruples": Work("four moves to 64, nim", "baseline sets 4 1 64 nim", subtraction({"size": 4, "max": 64})),
+    "all-nim": Work("all sets to 22, nim", "baseline sets 0 1 22 nim", subtraction({"max": 22})),
+    "all-outcome": Work(
+        "all sets to 24, outcomes", "baseline sets 0 1 24 outcome", subtraction({"max": 24}, values="outcome")
+    ),
+    "whole-run": Work(
+        "whole run on 2 cores, triples to 400",
+        "baseline sets 3 1 400 nim",
+        subtraction({"size": 3, "max": 400}),
+        whole_run,
+    ),
+}
+
+
+def in_c(command: str, folder: Path) -> tuple[float, Totals]:
+    program, *arguments = command.split()
+    if not (folder / program).exists():
+        source = Path(__file__).with_name(f"{program}.c")
+        subprocess.run([os.environ.get("CC", "cc"), "-O3", "-march=native", source, "-o", folder / program], check=True)
+    totals = json.loads(subprocess.run([folder / program, *arguments], check=True, capture_output=True).stdout)
+    return totals.pop("cpu_seconds"), totals
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", choices=[[], *WORK], metavar="ROW", help=", ".join(WORK))
+    parser.add_argument("--rounds", type=int, default=3)
+    args = parser.parse_args()
+    print("| work | C, s | nimsweep, s | ratio |\n|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in args.rows or WORK:
+            work, times = WORK[name], []
+            work.ours(work.keys)  # compiles
+            for _ in range(args.rounds):
+                (theirs, expected), (ours, found) = in_c(work.baseline, Path(folder)), work.ours(work.keys)
+                if found != expected:
+                    sys.exit(f"{work.title}: nimsweep found {found}, but C found {expected}")
+                times.append((theirs, ours))
+            theirs, ours = map(min, zip(*times))
+            print(f"| {work.title} | {theirs:.2f} | {ours:.3f} | {theirs / ours:.1f}× |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
