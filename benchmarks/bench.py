@@ -31,7 +31,12 @@ Keys = dict[str, Any]
 def period_totals(table: pl.DataFrame | pl.LazyFrame, keys: Keys) -> Totals:
     prefix = "outcome_" if keys.get("values") == "outcome" else ""
     period, preperiod = pl.col(f"{prefix}period"), pl.col(f"{prefix}preperiod")
-    sums = {"sets": pl.len(), "period_sum": period.sum(), "preperiod_sum": preperiod.sum(), "longest": period.max()}
+    sums = {
+        "sets": pl.len(),
+        "period_sum": period.sum(),
+        "preperiod_sum": preperiod.sum(),
+        "longest": period.max(),
+    }
     return table.lazy().select(**sums).collect().row(0, named=True)
 
 
@@ -74,7 +79,17 @@ def whole_run(keys: Keys) -> tuple[float, Totals]:
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder, "study.yaml")
         study.write_text(json.dumps({"sweeps": {"bench": keys}}))
-        command = [sys.executable, "-m", "nimsweep", "run", str(study), "--out", f"{folder}/out", "--cores", "2"]
+        command = [
+            sys.executable,
+            "-m",
+            "nimsweep",
+            "run",
+            str(study),
+            "--out",
+            f"{folder}/out",
+            "--cores",
+            "2",
+        ]
         began = time.perf_counter()
         subprocess.run(command, check=True, capture_output=True)
         seconds = time.perf_counter() - began

@@ -37,9 +37,7 @@ class Lists:
 
     @staticmethod
     def of(rows: Sequence[Sequence[int]], dtype: Any = np.int32) -> "Lists":
-        return Lists.sized(
-            [len(row) for row in rows], np.array([item for row in rows for item in row], dtype)
-        )
+        return Lists.sized([len(row) for row in rows], np.array([item for row in rows for item in row], dtype))
 
     @property
     def offsets(self) -> Array:
@@ -100,9 +98,7 @@ def _column(values: Sequence[Any], kind: Kind) -> Column:
     if kind == "list":
         return Lists.of([value or () for value in values], np.int64)
     if kind == "lists":
-        return Lists.sized(
-            [len(value) for value in values], _column([v for row in values for v in row], "list")
-        )
+        return Lists.sized([len(value) for value in values], _column([v for row in values for v in row], "list"))
     blank = "" if kind == "text" else 0
     return np.array([blank if value is None else value for value in values], DTYPES[kind])
 
@@ -134,9 +130,7 @@ class Batch:
     labels: tuple[str, ...] = ()
 
     @staticmethod
-    def of(
-        rows: Sequence[Mapping[str, Any]], schema: Mapping[str, Kind], labels: tuple[str, ...] = ()
-    ) -> "Batch":
+    def of(rows: Sequence[Mapping[str, Any]], schema: Mapping[str, Kind], labels: tuple[str, ...] = ()) -> "Batch":
         batch = Batch(len(rows), labels=labels)
         for name, kind in schema.items():
             values = [row.get(name) for row in rows]

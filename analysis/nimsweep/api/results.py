@@ -25,9 +25,7 @@ class Results:
         if manifest is None:
             raise InputError(f"{folder} has no finished results (no readable manifest.json); run the study")
         if manifest["format"] > FORMAT:
-            raise InputError(
-                f"{folder} was written by a newer nimsweep, in format {manifest['format']}; upgrade"
-            )
+            raise InputError(f"{folder} was written by a newer nimsweep, in format {manifest['format']}; upgrade")
         self.manifest = manifest
         self.sweeps = list(manifest["sweeps"])
 

@@ -42,7 +42,7 @@ def planner_for(
     if shard_seconds is not None and not 0 < shard_seconds < 1e7:
         raise InputError("--shard-seconds must be above 0 and below 1e7")
     sizing = Sizing(bounded(cores, 1, 100_000, "--cores"), cluster, shard_seconds)
-    loaded = Study.parse(dict(study)) if isinstance(study, Mapping) else Study.load(study and Path(study))
+    loaded = Study.parse(dict(study)) if isinstance(study, Mapping) else Study.load(study)
     folder = Folder(Path("results", loaded.name) if out is None else Path(out))
     tenancy.check_ours(folder, loaded)
     return Planner(loaded, folder, sizing)
@@ -125,7 +125,7 @@ def run(
                 "--directory",
                 str(folder.root.absolute()),
             ]
-            arguments += ["--config", "planned=True", "--scheduler", "greedy"]
+            arguments += ["--config", "planned=True"]
             arguments += ["--local-cores" if profile else "--cores", str(planner.sizing.cores)]
             (folder / LOG).parent.mkdir(exist_ok=True)
             snakemake.start([*arguments, *snakemake_args], (folder / LOG).absolute())

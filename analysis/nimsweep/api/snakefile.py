@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +14,6 @@ _LOCKS = ExitStack()  # held until Snakemake ends
 
 def load(workflow: Any, config: dict[str, Any]) -> tuple[str, Plan]:
     """Under `nimsweep run` and in a cluster job the plan is there to read. A bare `snakemake` makes it here."""
-    # The folder has a lock of its own that a crash cannot leave behind, and no file is ever incomplete.
-    if workflow.execution_settings:
-        workflow.execution_settings = replace(workflow.execution_settings, lock=False, ignore_incomplete=True)
     if config.get("planned"):
         return ".", Plan.load(Folder(Path()))
     from nimsweep.api.running import planner_for, take_over
@@ -26,12 +22,10 @@ def load(workflow: Any, config: dict[str, Any]) -> tuple[str, Plan]:
     out = "." if workflow.overwrite_workdir else config.get("out")
     cluster = bool(workflow.resource_settings.nodes) and not workflow.resource_settings.cores
     try:
-        planner = planner_for(
-            study, out, workflow.resource_settings.cores, cluster, config.get("shard_seconds")
-        )
+        planner = planner_for(study, out, workflow.resource_settings.cores, cluster, config.get("shard_seconds"))
         if not workflow.is_main_process:
             plan = Plan.load(planner.folder)
-        elif workflow.output_settings.dryrun or not workflow.execution_settings:
+        elif workflow.output_settings.dryrun:
             planner.vet()
             plan = planner.plan()
         else:

@@ -31,7 +31,7 @@ def _shard(folder: Folder, sweep: Any, job: Job, threads: int) -> dict[str, Any]
     return shard.run(folder, sweep, job, threads, done)
 
 
-def work(folder: Folder, plan: Plan, job: Job, threads: int) -> dict[str, Any]:
+def _facts(folder: Folder, plan: Plan, job: Job, threads: int) -> dict[str, Any]:
     from nimsweep.study.model import Study
 
     sweeps = {job.sweep: plan.study["sweeps"][job.sweep]} if job.sweep else plan.study["sweeps"]
@@ -57,6 +57,10 @@ def work(folder: Folder, plan: Plan, job: Job, threads: int) -> dict[str, Any]:
         return stage.run(folder, sweep, study.style)
 
 
+def work(folder: Folder, plan: Plan, job: Job, threads: int) -> None:
+    folder.seal(job.stamp, {"sweep": job.sweep} | _facts(folder, plan, job, threads))
+
+
 def main(stage: str, name: str, threads: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # at once, even inside a kernel: no file is ever half there
     os.environ.update(POLARS_MAX_THREADS=threads, NUMBA_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
@@ -65,7 +69,7 @@ def main(stage: str, name: str, threads: str) -> int:
     plan = Plan.load(folder)
     job = plan.job(stage, name)
     try:
-        folder.seal(job.stamp, {"sweep": job.sweep} | work(folder, plan, job, int(threads)))
+        work(folder, plan, job, int(threads))
     except InputError as error:
         print(f"{BAD_INPUT}{error}", flush=True)
         return 2

@@ -17,9 +17,7 @@ def _in_words(row: dict[str, Any], max_heaps: str) -> str:
         growth = f"saltus {row['saltus']:,}" if row["saltus"] else f"largest value {row['max_value']:,}"
         lines.append(f"nim values: period {row['period']}, preperiod {row['preperiod']}, {growth}")
     density = f"P-density {row['p_count']}/{row['outcome_period']} = {row['p_density']:.4g}"
-    lines.append(
-        f"outcomes:   period {row['outcome_period']}, preperiod {row['outcome_preperiod']}, {density}"
-    )
+    lines.append(f"outcomes:   period {row['outcome_period']}, preperiod {row['outcome_preperiod']}, {density}")
     return "\n".join(lines)
 
 
@@ -59,18 +57,12 @@ def values(args: Namespace) -> None:
 
 def add_rules(command: ArgumentParser) -> None:
     command.add_argument("--rule", metavar="wall|sink", help="may a move go below 0? (default: wall, no)")
-    command.add_argument(
-        "--play", metavar="normal|misere", default="normal", help="does the last mover win or lose?"
-    )
+    command.add_argument("--play", metavar="normal|misere", default="normal", help="does the last mover win or lose?")
 
 
 def _add_game(command: ArgumentParser) -> None:
-    command.add_argument(
-        "moves", nargs="*", metavar="MOVES", help="such as 2,5,7; for coins, the allowed steps"
-    )
-    command.add_argument(
-        "--game", default="subtraction", help="subtraction (default), welter or silver-dollar"
-    )
+    command.add_argument("moves", nargs="*", metavar="MOVES", help="such as 2,5,7; for coins, the allowed steps")
+    command.add_argument("--game", default="subtraction", help="subtraction (default), welter or silver-dollar")
     command.add_argument("--fixed", metavar="SQUARES", help="the coins that stay while the last moves out")
     add_rules(command)
 
@@ -78,9 +70,7 @@ def _add_game(command: ArgumentParser) -> None:
 def add_commands(commands: Any) -> None:
     command = commands.add_parser("period", help="prove the period of one game")
     _add_game(command)
-    command.add_argument(
-        "--values", metavar="nim|outcome", default="nim", help="`outcome` skips the nim values"
-    )
+    command.add_argument("--values", metavar="nim|outcome", default="nim", help="`outcome` skips the nim values")
     command.add_argument("--max-heaps", metavar="N", default="1e8", help="the budget (default: 1e8)")
     command.add_argument("--json", action="store_true", help="print one row of the period table")
     command.set_defaults(command=period)

@@ -13,9 +13,7 @@ class StatusLine:
     def show(self, status: object) -> None:
         if (now := time.monotonic()) >= self._due:
             self._due = now + (0.2 if self._terminal else min(600, max(5, (now - self._began) / 5)))
-            print(
-                f"\r\x1b[K{status}" if self._terminal else f"{status}\n", end="", file=sys.stderr, flush=True
-            )
+            print(f"\r\x1b[K{status}" if self._terminal else f"{status}\n", end="", file=sys.stderr, flush=True)
 
     def __enter__(self) -> "StatusLine":
         return self

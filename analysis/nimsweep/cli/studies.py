@@ -27,24 +27,18 @@ def run(args: Namespace) -> None:
     if results.damaged_shards:
         print(f"Recomputed {plural(results.damaged_shards, 'damaged shard')}.")
     if results.unused_shards:
-        print(
-            f"Kept {plural(results.unused_shards, 'shard')} that this study no longer uses; --prune deletes such."
-        )
+        print(f"Kept {plural(results.unused_shards, 'shard')} that this study no longer uses; --prune deletes such.")
     done = f"Done in {duration(time.monotonic() - began)}" if results.jobs_run else "Nothing to do"
     print(f"{done}. Tables and figures are in {results.folder}; start with {results.folder / 'report.html'}")
 
 
 def add_commands(commands: Any) -> None:
     command = commands.add_parser("run", help="run a study, or what is left of it")
-    command.add_argument(
-        "study", nargs="?", metavar="STUDY", help="a file, or a shipped study (default: default)"
-    )
+    command.add_argument("study", nargs="?", metavar="STUDY", help="a file, or a shipped study (default: default)")
     command.add_argument("--out", metavar="DIR", help="the results folder (default: results/STUDY)")
     command.add_argument("--cores", metavar="N", help="cores to use (default: all)")
     command.add_argument("--profile", metavar="NAME", help="`slurm`, or a folder with a Snakemake profile")
     command.add_argument("--shard-seconds", type=float, metavar="S", help="the time to aim at for one shard")
-    command.add_argument(
-        "--prune", action="store_true", help="delete the shards that this study does not use"
-    )
+    command.add_argument("--prune", action="store_true", help="delete the shards that this study does not use")
     command.epilog = "Arguments after -- go to Snakemake."
     command.set_defaults(command=run)

@@ -48,9 +48,7 @@ def prove(sets: Lists, rules: Rules, budget: int, progress: Progress | None = No
     period, preperiod = found[3:5] if rules[0] else found[:2]
     if not period.min():
         for row in np.flatnonzero(period == 0):
-            _alone(
-                sets.items[sets.offsets[row] : sets.offsets[row + 1]], found[:, row], rules, budget, progress
-            )
+            _alone(sets.items[sets.offsets[row] : sets.offsets[row + 1]], found[:, row], rules, budget, progress)
     if period.max() + preperiod.max() + width > budget:
         period[period + preperiod + sets.last > budget] = 0
     return found
@@ -60,9 +58,7 @@ def expected_seconds(sets: Lists, nim: bool, budget: int) -> Array:
     """A rough model, fitted to timings of enumerated sets."""
     size, width = sets.sizes, sets.last.astype(float)
     starts, row = sets.offsets[:-1], np.repeat(np.arange(len(sets)), size)
-    mirrored = sets.items[
-        np.maximum(sets.offsets[row + 1] - 2 - (np.arange(len(row)) - starts[row]), starts[row])
-    ]
+    mirrored = sets.items[np.maximum(sets.offsets[row + 1] - 2 - (np.arange(len(row)) - starts[row]), starts[row])]
     unpaired = np.bincount(row, sets.items + mirrored != sets.last[row])
     symmetric = np.where(size > 4, 2 ** np.minimum(0.2 * width + 4.5, 60), width**2 / 4) * (unpaired == 1)
     heaps = np.minimum(np.maximum(width * (2 + width / 64 * np.minimum(size - 1, 2)), symmetric), 2 * budget)

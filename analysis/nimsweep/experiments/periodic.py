@@ -31,9 +31,7 @@ class Periodic(Experiment):
     def result_columns(self) -> Schema:
         columns: Schema = {"play": "text", "proved": "bool"}
         columns |= dict.fromkeys((*NIM, *FOUND[:3]), "int")
-        return columns | (
-            {"p_density": "float", "sequence": "list"} if self.terms else {"p_density": "float"}
-        )
+        return columns | ({"p_density": "float", "sequence": "list"} if self.terms else {"p_density": "float"})
 
     def numbers_per_row(self) -> int:
         return super().numbers_per_row() + (self.terms or 0)

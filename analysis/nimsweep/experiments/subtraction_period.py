@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+import numpy as np
+
 from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.experiments import finite_sets
 from nimsweep.experiments.base import Progress, Variant
@@ -41,7 +43,7 @@ class SubtractionPeriod(Periodic):
 
     def cost(self, inputs: Batch) -> Array:
         seconds = finite_sets.expected_seconds(inputs["moves"], self.nim, self.max_heaps)
-        return seconds + 2e-9 * (self.terms or 0) * inputs["moves"].sizes
+        return seconds + 2e-9 * (self.terms or 0) * np.asarray(inputs["size"])
 
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
         inputs.put("all_but", False)

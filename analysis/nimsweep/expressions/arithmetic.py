@@ -36,14 +36,10 @@ def _whole(x: Array, y: Array) -> bool:
 
 def _finite(result: Array, **faults: Flags) -> Outcome:
     named = {fault.replace("_", " "): rows for fault, rows in faults.items()}
-    return result, named | (
-        {"is not a finite real number": ~np.isfinite(result)} if result.dtype.kind == "f" else {}
-    )
+    return result, named | ({"is not a finite real number": ~np.isfinite(result)} if result.dtype.kind == "f" else {})
 
 
-def _ring(
-    function: Callable[[Any, Any], Any], bound: Callable[[int, int], int]
-) -> Callable[[Array, Array], Outcome]:
+def _ring(function: Callable[[Any, Any], Any], bound: Callable[[int, int], int]) -> Callable[[Array, Array], Outcome]:
     def apply(x: Array, y: Array) -> Outcome:
         result = function(x, y)
         if not _whole(x, y) or bound(magnitude(x), magnitude(y)) < 2**63:

@@ -68,9 +68,7 @@ class Interpreter:
     def visit(self, node: ast.expr, live: Flags) -> Any:
         method = getattr(self, "_" + type(node).__name__.lower(), None)
         if method is None:
-            raise self._error(
-                "has a written list where none may stand; one follows `in` or `==`, or is summed"
-            )
+            raise self._error("has a written list where none may stand; one follows `in` or `==`, or is summed")
         return method(node, live)
 
     def _error(self, cause: str) -> InputError:
@@ -97,12 +95,10 @@ class Interpreter:
     def _either(self, flags: Flags, x: Any, y: Any) -> Array:
         if isinstance(x, Lists) or isinstance(y, Lists) or (kind_of(x) == "text") != (kind_of(y) == "text"):
             raise self._error("must give numbers in both branches, or text in both")
-        return np.where(flags, x, y)
+        return np.asarray(np.where(flags, x, y))
 
     def _constant(self, node: ast.Constant, live: Flags) -> Array:
-        if isinstance(node.value, int | float) and not abs(node.value) < (
-            2**63 if type(node.value) is int else np.inf
-        ):
+        if isinstance(node.value, int | float) and not abs(node.value) < (2**63 if type(node.value) is int else np.inf):
             raise self._error("has a number beyond 64 bits")
         return constant(node.value, self.batch.size)
 
@@ -116,17 +112,13 @@ class Interpreter:
         values = self.batch[node.id]
         if isinstance(values, np.ndarray) and values.dtype == object:
             large = np.asarray(values >= 2**63, bool)
-            return self._checked(
-                (np.where(large, 0, values).astype(np.int64), {arithmetic.OVERFLOW: large}), live
-            )
+            return self._checked((np.where(large, 0, values).astype(np.int64), {arithmetic.OVERFLOW: large}), live)
         return values
 
     def _binop(self, node: ast.BinOp, live: Flags) -> Array:
         x, y = self._number(self.visit(node.left, live)), self._number(self.visit(node.right, live))
         match node:
-            case ast.BinOp(
-                op=ast.Pow(), right=ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=by))
-            ) if by:
+            case ast.BinOp(op=ast.Pow(), right=ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=by))) if by:
                 x = x.astype(float)
         return self._checked(_BINARY[type(node.op)](x, y), live)
 
@@ -207,11 +199,7 @@ class Interpreter:
         for arg in node.args:
             if isinstance(arg, ast.Starred):
                 members += self._members(arg.value, live)
-            elif (
-                isinstance(arg, _LITERALS)
-                or isinstance(values := self.visit(arg, live), Lists)
-                or name == "sum"
-            ):
+            elif isinstance(arg, _LITERALS) or isinstance(values := self.visit(arg, live), Lists) or name == "sum":
                 members += self._members(arg, live)
             else:
                 members.append((values, constant(True, self.batch.size)))

@@ -5,9 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 _NIM = ("period", "preperiod", "saltus", "max_value")
-UNPROVED: dict[str, Any] = dict.fromkeys(
-    (*_NIM, "outcome_period", "outcome_preperiod", "p_count", "p_density")
-)
+UNPROVED: dict[str, Any] = dict.fromkeys((*_NIM, "outcome_period", "outcome_preperiod", "p_count", "p_density"))
 UNPROVED["proved"] = False
 
 

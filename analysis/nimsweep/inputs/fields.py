@@ -97,9 +97,7 @@ Sizes = Annotated[Sequence[int], *span(1, limits.SET_SIZE)]
 def _plain_words(problem: Any) -> str:
     given = excerpt(problem["input"])
     if problem["type"] == "literal_error":
-        return f"unknown choice {given}; " + suggest(
-            str(problem["input"]), re.findall("'(.*?)'", problem["msg"])
-        )
+        return f"unknown choice {given}; " + suggest(str(problem["input"]), re.findall("'(.*?)'", problem["msg"]))
     return {
         "missing": "is missing; add it",
         "too_short": "is empty; fill it in",

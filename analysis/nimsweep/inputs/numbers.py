@@ -23,9 +23,7 @@ def whole(value: Any) -> int:
         return operator.index(value)
     text = str(value).strip().replace("−", "-")
     if re.fullmatch(r"[1-9]\d{0,2}\.000", text):
-        raise InputError(
-            f"{text!r} could be {text[:-4]} or {text.replace('.', '')}; write it without the point"
-        )
+        raise InputError(f"{text!r} could be {text[:-4]} or {text.replace('.', '')}; write it without the point")
     if len(text) <= limits.DIGITS:
         if power := _POWER.fullmatch(text):
             number = int(int(power[1]) ** int(power[2]))

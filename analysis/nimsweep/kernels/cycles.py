@@ -78,11 +78,11 @@ def find(terms: Array, pattern: Array) -> int:
             alive &= simd.bits(simd.load64(terms, start + place) == pattern[place])
         while alive:
             candidate = start + int(simd.trailing_zeros(alive))
-            place = _mismatch(terms, candidate, pattern)
-            if place < 0:
+            wrong = _mismatch(terms, candidate, pattern)
+            if wrong < 0:
                 return candidate
-            alive &= simd.bits(simd.load64(terms, start + place) == pattern[place])
-            places[turn & 15], turn = place, turn + 1
+            alive &= simd.bits(simd.load64(terms, start + wrong) == pattern[wrong])
+            places[turn & 15], turn = wrong, turn + 1
         start += 64
     for candidate in range(start, last + 1):
         if _mismatch(terms, candidate, pattern) < 0:

@@ -87,9 +87,7 @@ def _preperiod(moves: Vec, hops: Vec, sink: bool, misere: bool, width: int) -> V
 
 
 @kernel
-def _prove(
-    masks: NDArray[np.uint64], work: Words, sink: bool, misere: bool, most: int, out: NDArray[np.int64]
-) -> None:
+def _prove(masks: NDArray[np.uint64], work: Words, sink: bool, misere: bool, most: int, out: NDArray[np.int64]) -> None:
     count, row = len(masks), len(work) // 9
     closed = work[5 * row :]
     _start(masks, work, row)

@@ -45,9 +45,7 @@ def _extend(
             if value == size:
                 chosen = free
             elif value == 1 and paired:
-                chosen = simd.funnel(
-                    simd.load(planes, at - back - stride), simd.load(planes, at - back), least
-                )
+                chosen = simd.funnel(simd.load(planes, at - back - stride), simd.load(planes, at - back), least)
             else:
                 allowed = free & ~reaching(planes, at, stride, taps, count, near)
                 if sink and word == 0:  # heap 0 is finished
@@ -110,9 +108,7 @@ def _prove_vector(
             else:
                 lanes = real & (outcome_period == 0)
             if simd.some(lanes):
-                found, since = search(
-                    planes, extent, (0, top - 1 if upper else 1), window, longest, lanes, scratch
-                )
+                found, since = search(planes, extent, (0, top - 1 if upper else 1), window, longest, lanes, scratch)
                 if upper:
                     period, start = period | found, simd.where(lanes, since, start)
                 else:

@@ -19,7 +19,7 @@ BYTES = 128  # two AVX-512 registers, so that two chains of dependent steps over
 _I1, _I32, _I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
 
 
-class Vector(types.Type):  # type: ignore[misc]
+class Vector(types.Type):
     def __init__(self, bits: int, lanes: int) -> None:
         self.bits, self.lanes = bits, lanes
         super().__init__(f"Vector({bits}, {lanes})")

@@ -40,9 +40,7 @@ def _scale(panel: Axes, which: str, bins: pl.DataFrame) -> None:
         set_limits(low * 0.6 if low else -0.5, high * 1.5)
 
 
-def _against_max_move(
-    tables: Tables, quantity: str, figure: Figure, parts: list[tuple[Axes, pl.DataFrame]]
-) -> None:
+def _against_max_move(tables: Tables, quantity: str, figure: Figure, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
     everything = pl.concat(bins for _, bins in parts)
     width = everything.select(pl.col("max_move").max() - pl.col("max_move").min()).item()
     step = width // _COLUMNS + 1 if everything["max_move"].n_unique() > 1.5 * _COLUMNS else 1
@@ -104,7 +102,7 @@ def draw(tables: Tables, spec: Binned) -> tuple[Figure, pl.DataFrame, list[str]]
     for panel, bins in parts:
         if not len(bins):
             canvas.say_empty(panel)
-    unproved = int(data["count"].sum() - known["count"].sum())
+    unproved = int(data["count"].sum()) - int(known["count"].sum())
     return (
         figure,
         data,

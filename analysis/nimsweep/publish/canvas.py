@@ -43,11 +43,7 @@ _STYLE: Any = {
     "legend.columnspacing": 1.0,
     "image.cmap": "viridis",
     "savefig.dpi": 300,
-    **{
-        f"{axis}tick.{key}": value
-        for axis in "xy"
-        for key, value in {"labelsize": 8, "major.width": 0.6}.items()
-    },
+    **{f"{axis}tick.{key}": value for axis in "xy" for key, value in {"labelsize": 8, "major.width": 0.6}.items()},
 }
 
 
@@ -103,9 +99,7 @@ def tidy(axis: Axis, whole: bool) -> None:
     elif axis.get_scale() == "log" and high < 60 * low and low > 1e-4 and high < 1e5:
         ticks = [m * 10.0**e for e in range(-4, 5) for m in ((1, 2, 5) if high > 4 * low else range(1, 10))]
         ticks = [tick for tick in ticks if low <= tick <= high and (tick >= 1 or not whole)]
-        axis.set_major_locator(
-            ticker.FixedLocator(ticks) if len(ticks) > 1 else ticker.MaxNLocator(4, integer=whole)
-        )
+        axis.set_major_locator(ticker.FixedLocator(ticks) if len(ticks) > 1 else ticker.MaxNLocator(4, integer=whole))
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter(ticker.NullFormatter())
     else:

@@ -23,22 +23,14 @@ class Colours:
         self.classes, self.whole = values.unique().sort().to_list(), values.dtype.is_integer()
         if values.dtype != pl.String and not (few_numbers_are_classes and len(self.classes) <= 9):
             low, high = self.classes[0], self.classes[-1]
-            norm = (
-                LogNorm(low, high)
-                if log and high > 10 * low
-                else Normalize(low, high if high > low else low + 1)
-            )
+            norm = LogNorm(low, high) if log and high > 10 * low else Normalize(low, high if high > low else low + 1)
             self.scale = ScalarMappable(norm)
 
     def of(self, value: Any) -> Any:
         if self.scale:
             return self.scale.to_rgba(value)
         i, cycle = self.classes.index(value), mpl.rcParams["axes.prop_cycle"].by_key().get("color", ["k"])
-        return (
-            cycle[i]
-            if len(self.classes) <= len(cycle)
-            else mpl.colormaps["viridis"](i / (len(self.classes) - 1))
-        )
+        return cycle[i] if len(self.classes) <= len(cycle) else mpl.colormaps["viridis"](i / (len(self.classes) - 1))
 
     def marker(self, value: Any) -> str:
         return "o" if self.scale else canvas.MARKERS[self.classes.index(value) % len(canvas.MARKERS)]
@@ -55,7 +47,5 @@ class Colours:
             rows = int(np.ceil(len(words) / max(1, fitting)))
             across = int(np.ceil(len(words) / rows))
             legend = [handles[value] for value in shown], words
-            figure.legend(
-                *legend, loc="outside upper center", ncols=across, title=title or None, handlelength=1.6
-            )
+            figure.legend(*legend, loc="outside upper center", ncols=across, title=title or None, handlelength=1.6)
             figure.set_figheight(figure.get_figheight() + 0.17 * (rows + bool(title)))

@@ -17,9 +17,7 @@ def _records(tables: Tables) -> list[str]:
                 best = holders.row(holders[quantity].arg_max() or 0, named=True)
                 unproved = tables.summary.filter(pl.col("low").is_null(), quantity=quantity, **variant)
                 bound = "at least " * bool(len(unproved))
-                parts.append(
-                    f"longest {heading(quantity)} {bound}{best[quantity]:,} at {describe(best, labels)}"
-                )
+                parts.append(f"longest {heading(quantity)} {bound}{best[quantity]:,} at {describe(best, labels)}")
         if parts:
             sentences.append(f"{title}: " * bool(title) + "; ".join(parts))
     return sentences

@@ -31,9 +31,7 @@ def _series(data: pl.DataFrame) -> Iterator[tuple[Any, pl.DataFrame]]:
         )
 
 
-def _scatter(
-    panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure
-) -> Handles:
+def _scatter(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
     size, raster = float(np.clip(60 / len(everything) ** 0.5, 0.5, 3.2)), len(everything) > _RASTER
     if colours.scale:
         data = data.sort("color", maintain_order=True)
@@ -56,17 +54,14 @@ def _slope(panel: Axes, line: pl.DataFrame, colour: Any) -> Handles:
         return {}
     x, y = x[upper], y[upper]
     slope, intercept = np.polyfit(x, y, 1)
-    ends = [
-        f"$10^{{{round(e)}}}$" if abs(e - round(e)) < 1e-9 and e > 3 else f"{10**e:,.0f}" for e in x[[0, -1]]
-    ]
+    ends = [f"$10^{{{round(e)}}}$" if abs(e - round(e)) < 1e-9 and e > 3 else f"{10**e:,.0f}" for e in x[[0, -1]]]
     words = f"slope {round(slope, 3) + 0:.3f} from {ends[0]} to {ends[1]}"
     return {words: panel.plot(10**x, 10 ** (slope * x + intercept), "--", c=colour, lw=2.2, alpha=0.55)[0]}
 
 
-def _line(
-    panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure
-) -> Handles:
-    handles, slopes = {}, {}
+def _line(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
+    handles: Handles = {}
+    slopes: Handles = {}
     for value, part in _series(data):
         marks: Any = {
             "marker": colours.marker(value),
@@ -95,9 +90,7 @@ def _bin_edges(x: pl.Series, spec: Figure) -> Array:
     return np.histogram_bin_edges([low, high], count)
 
 
-def _histogram(
-    panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure
-) -> Handles:
+def _histogram(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
     edges, handles = _bin_edges(everything["x"], spec), {}
     for value, part in _series(data):
         counts = np.histogram(part["x"], edges, weights=part["count"])[0]
@@ -120,9 +113,7 @@ def _cell_edges(values: Array, log: bool) -> tuple[Array, Array]:
     return np.exp(edges) if log else edges, np.searchsorted(edges, scaled) - 1
 
 
-def _heatmap(
-    panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure
-) -> Handles:
+def _heatmap(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
     data = data.sort("color", maintain_order=True)
     (xs, i), (ys, j) = (
         _cell_edges(data["x"].to_numpy(), spec.xlog),
@@ -135,9 +126,7 @@ def _heatmap(
         palette = np.array([to_rgba(colours.of(value)) for value in colours.classes])
         image[j, i] = palette[pl.Series(colours.classes).search_sorted(data["color"]).to_numpy()]
     panel.pcolormesh(xs, ys, image, rasterized=True)
-    return (
-        {} if colours.scale else {value: Patch(color=colours.of(value)) for value in data["color"].unique()}
-    )
+    return {} if colours.scale else {value: Patch(color=colours.of(value)) for value in data["color"].unique()}
 
 
 _KINDS: dict[str, Callable[..., Handles]] = {
@@ -153,9 +142,7 @@ def _one_per_cell(data: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
         return data.with_columns(color=pl.col("count"))
     color, named = pl.col("color"), data["color"].dtype == pl.String
     folded = pl.when(pl.len() > 1).then(pl.lit("several")).otherwise(color.first()) if named else color.max()
-    cells = data.group_by("panel", "x", "y", maintain_order=True).agg(
-        folded.alias("color"), pl.col("count").sum()
-    )
+    cells = data.group_by("panel", "x", "y", maintain_order=True).agg(folded.alias("color"), pl.col("count").sum())
     if len(cells) < len(data) and not named:
         notes.append("A cell shows the largest value among its rows.")
     return cells
@@ -174,15 +161,9 @@ def draw(tables: Tables, spec: Figure) -> tuple[Drawing, pl.DataFrame, list[str]
             handles |= _KINDS[spec.kind](panel, part, data, colours, spec)
         else:
             canvas.say_empty(panel)
-    counted = (
-        f"number of {tables.sweep.experiment.unit}s"
-        if tables.sweep.experiment.rows_per_rank() == 1
-        else "rows"
-    )
+    counted = f"number of {tables.sweep.experiment.unit}s" if tables.sweep.experiment.rows_per_rank() == 1 else "rows"
     words = {key: heading(e.text) if (e := getattr(spec, key)) else counted for key in ("x", "y", "color")}
-    canvas.name_axes(
-        axes, canvas.label(spec.xlabel, words["x"], 56), canvas.label(spec.ylabel, words["y"], 38)
-    )
+    canvas.name_axes(axes, canvas.label(spec.xlabel, words["x"], 56), canvas.label(spec.ylabel, words["y"], 38))
     if spec.title:
         # A figure's own title and its legend would claim the same place.
         (axes[0].set_title if len(axes) == 1 else figure.suptitle)(canvas.label(spec.title, "", 56))
@@ -191,7 +172,5 @@ def draw(tables: Tables, spec: Figure) -> tuple[Drawing, pl.DataFrame, list[str]
         canvas.tidy(axes[0].yaxis, "y" not in data.columns or data["y"].dtype.is_integer())
         # Named classes speak for themselves.
         named = spec.color and data["color"].dtype == pl.String and set(colours.classes) - {"true", "false"}
-        colours.explain(
-            figure, axes, canvas.label(spec.colorlabel, "" if named else words["color"], 38), handles
-        )
+        colours.explain(figure, axes, canvas.label(spec.colorlabel, "" if named else words["color"], 38), handles)
     return figure, data if len(titles) > 1 else data.drop("panel"), found.notes

@@ -15,13 +15,10 @@ _LIBRARIES = ("numpy", "numba", "llvmlite", "polars", "joblib", "matplotlib", "p
 
 
 def run(folder: Folder, study: Study, job: Job) -> dict[str, Any]:
-    resolved = yaml.safe_dump(
-        study.plain(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
-    )
+    resolved = yaml.safe_dump(study.plain(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
     folder.write("study.yaml", resolved)
     sweeps: dict[str, dict[str, Any]] = {
-        name: {"unit": sweep.experiment.unit, "code": identity.code(sweep)}
-        for name, sweep in study.sweeps.items()
+        name: {"unit": sweep.experiment.unit, "code": identity.code(sweep)} for name, sweep in study.sweeps.items()
     }
     files = {name: folder.sha256(name) for name in ("study.yaml", *study.files())}
     for name in job.needs:

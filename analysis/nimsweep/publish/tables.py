@@ -47,9 +47,7 @@ class Tables:
     ) -> Iterator[Batch]:
         """Yield the rows that match `where`, with the columns that the expressions read."""
         names = {name for expression in (*expressions, where) if expression for name in expression.names}
-        for batch in read_batches(
-            self.rows.filter(True, **variant), self.sweep.schema, self.sweep.labels, names
-        ):
+        for batch in read_batches(self.rows.filter(True, **variant), self.sweep.schema, self.sweep.labels, names):
             yield batch.take(where.matching(batch)) if where else batch
 
 

@@ -119,9 +119,7 @@ class Enumerated(Source):
             for largest in range(self._top_of(ranks.start), top + 1):
                 first = self._below(largest)
                 start, stop = max(ranks.start, first), min(ranks.stop, self._below(largest + 1))
-                parts.append(
-                    self.batch(Lists(*subsets.symmetric(largest, sizes, start - first, stop - first)))
-                )
+                parts.append(self.batch(Lists(*subsets.symmetric(largest, sizes, start - first, stop - first))))
             return Batch.join(parts)
         offsets, items = subsets.following(np.array(unrank(ranks.start, self._sizes, top)), sizes, len(ranks))
         return self.batch(Lists(offsets, items if self.origin else items - 1))

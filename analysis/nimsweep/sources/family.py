@@ -84,9 +84,7 @@ class Family(Source):
         def refuse(faults: Flags, message: str) -> None:
             if faults.any():
                 point = points.name_of(int(np.argwhere(faults)[0][0]))
-                raise InputError(
-                    f"{excerpt(self.family)} {message} at {point}; change `for`, or add a `where`"
-                )
+                raise InputError(f"{excerpt(self.family)} {message} at {point}; change `for`, or add a `where`")
 
         def column(end: Expression) -> Array:
             values = end.evaluate(points)[0]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -32,16 +33,10 @@ class Study:
     document: Document | None = None
 
     @staticmethod
-    def parse(
-        data: Any, name: str = "study", folder: Path = Path(), document: Document | None = None
-    ) -> "Study":
+    def parse(data: Any, name: str = "study", folder: Path = Path(), document: Document | None = None) -> "Study":
         with _located(document):
-            if not data or (
-                isinstance(data, dict) and set(data) <= {"sweeps", "title"} and not data.get("sweeps")
-            ):
-                raise Misplaced(
-                    (), "the study has no sweeps; add `sweeps:`, as in `nimsweep studies default`"
-                )
+            if not data or (isinstance(data, dict) and set(data) <= {"sweeps", "title"} and not data.get("sweeps")):
+                raise Misplaced((), "the study has no sweeps; add `sweeps:`, as in `nimsweep studies default`")
             with at():
                 outline = Outline.model_validate(data)
             if not 0 < len(outline.sweeps) <= limits.SWEEPS:
@@ -57,7 +52,7 @@ class Study:
         return Study(name, sweeps, outline.title, style, document)
 
     @staticmethod
-    def load(study: str | Path | None = None) -> "Study":
+    def load(study: str | PathLike[str] | None = None) -> "Study":
         """Load a file, or else the shipped study of that name."""
         path, studies = Path("default" if study is None else study), shipped.studies()
         if study is None or not path.is_file():
@@ -106,9 +101,7 @@ def _read_style(path: Path) -> str:
             key, _, value = line.partition(":")
             value = re.sub(r'^((?:[^"#]|"[^"]*")*)#.*', r"\1", value).strip()
             try:
-                RcParams(
-                    {key.strip(): value[1:-1] if value.startswith('"') and value.endswith('"') else value}
-                )
+                RcParams({key.strip(): value[1:-1] if value.startswith('"') and value.endswith('"') else value})
             except (KeyError, ValueError):
                 raise InputError(f"{path}:{number}: matplotlib does not take {line.strip()!r}") from None
     return style

@@ -37,9 +37,7 @@ class Document:
 
     def _check_size(self, mark: Any, depth: int, items: int) -> None:
         if depth > limits.STUDY_DEPTH:
-            raise self._error(
-                mark, f"nested more than {limits.STUDY_DEPTH} deep, or an alias contains itself"
-            )
+            raise self._error(mark, f"nested more than {limits.STUDY_DEPTH} deep, or an alias contains itself")
         if items > limits.STUDY_ITEMS:
             cure = "counting what aliases repeat; put long lists in a `file:`"
             raise self._error(mark, f"more than {limits.STUDY_ITEMS:,} items, {cure}")
@@ -50,9 +48,7 @@ class Document:
         line = [*text.split("\n"), ""][mark.line]
         if "\t" in line[: mark.column + 1]:
             return self._error(mark, "a tab; YAML is indented with spaces")
-        return self._error(
-            mark, f"{error.problem}; check the indentation, and quote values with [ ] {{ }} : or *"
-        )
+        return self._error(mark, f"{error.problem}; check the indentation, and quote values with [ ] {{ }} : or *")
 
     def _build(self, node: yaml.Node, place: Place) -> Any:
         self._items += 1
@@ -64,13 +60,11 @@ class Document:
             return [self._build(item, (*place, i)) for i, item in enumerate(node.value)]
         for key, _ in node.value:
             if not isinstance(key, yaml.ScalarNode):
-                raise self._error(
-                    key.start_mark, "a key must be a name; write a list of sets as [[2, 5], [3, 7]]"
-                )
+                raise self._error(key.start_mark, "a key must be a name; write a list of sets as [[2, 5], [3, 7]]")
         words = [key.value for key, value in node.value if value.value == ""]
-        if node.flow_style and words and len(words) == len(node.value):  # type: ignore[attr-defined]
-            if place[-1:] == ("family",) or all(re.fullmatch(r"[-+\d._e ]+", word) for word in words):
-                return "{" + ", ".join(words) + "}"  # a set, as mathematicians write it
+        setlike = place[-1:] == ("family",) or all(re.fullmatch(r"[-+\d._e ]+", word) for word in words)
+        if setlike and 0 < len(words) == len(node.value):
+            return "{" + ", ".join(words) + "}"  # a set, as mathematicians write it
         return self._mapping(node, place)
 
     def _mapping(self, node: yaml.Node, place: Place) -> dict[str, Any]:

@@ -3,9 +3,7 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-ROOT = (
-    _PACKAGE / "_pipeline" if (_PACKAGE / "_pipeline").is_dir() else _PACKAGE.parents[1]
-)  # a wheel, or a clone
+ROOT = _PACKAGE / "_pipeline" if (_PACKAGE / "_pipeline").is_dir() else _PACKAGE.parents[1]  # a wheel, or a clone
 
 
 def studies() -> dict[str, Path]:

@@ -43,18 +43,14 @@ class Sweep:
             raise InputError("a sweep needs keys, such as `game: subtraction` and `sets: {size: 3, max: 20}`")
         anywhere = {key for experiment in EXPERIMENTS.values() for key in experiment.known_keys()}
         for key in keys.keys() - anywhere - set(Common.known_keys()):
-            raise Misplaced(
-                (key,), f"unknown key; {suggest(str(key), [*sorted(anywhere), *Common.known_keys()])}"
-            )
+            raise Misplaced((key,), f"unknown key; {suggest(str(key), [*sorted(anywhere), *Common.known_keys()])}")
         experiment = experiment_of(keys)
         for key in keys.keys() & anywhere - set(experiment.known_keys()):
             kind = f"{keys['game']} {keys.get('measure', 'period')}"
             raise Misplaced((key,), f"has no meaning in a {kind} sweep; remove it, or change `measure`")
         with at():
             own = experiment.model_validate({k: v for k, v in keys.items() if k in anywhere}, context=folder)
-            sweep = Sweep(
-                name, own, Common.model_validate({k: v for k, v in keys.items() if k not in anywhere})
-            )
+            sweep = Sweep(name, own, Common.model_validate({k: v for k, v in keys.items() if k not in anywhere}))
         sweep._check_reduction()
         sweep._check_publication()
         return sweep
@@ -109,16 +105,12 @@ class Sweep:
         with at(*place):
             kind = expression.kind(self.schema)
             if kinds and kind not in kinds:
-                found = {"float": "a fraction", "text": "text"}.get(
-                    kind, "a list" if "list" in kind else "a number"
-                )
+                found = {"float": "a fraction", "text": "text"}.get(kind, "a list" if "list" in kind else "a number")
                 raise InputError(f"{expression.text!r} is {found}, which cannot be used here")
             for name in expression.names & set(self.experiment.unmeasured()):
                 raise InputError(f"`{name}` is not computed with `values: outcome`; use an outcome column")
 
-    def _expect_columns(
-        self, place: Place, names: Any, kinds: tuple[Kind, ...], signed: bool = False
-    ) -> None:
+    def _expect_columns(self, place: Place, names: Any, kinds: tuple[Kind, ...], signed: bool = False) -> None:
         for name in names or ():
             with at(*place):
                 name = choice("column", name.removeprefix("-" * signed), self.schema)

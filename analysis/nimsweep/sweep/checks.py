@@ -21,9 +21,5 @@ def store(folder: Folder, sweep: Sweep, judged: list[Verdict]) -> dict[str, Any]
 
 def run(folder: Folder, sweep: Sweep) -> dict[str, Any]:
     names = {name for check in sweep.keys.checks.values() for name in check.names}
-    batches = read_batches(
-        stored.scan(folder, stored.table_name(sweep.stem)), sweep.schema, sweep.labels, names
-    )
-    return store(
-        folder, sweep, verdicts.combine([verdicts.judge(batch, sweep.keys.checks) for batch in batches])
-    )
+    batches = read_batches(stored.scan(folder, stored.table_name(sweep.stem)), sweep.schema, sweep.labels, names)
+    return store(folder, sweep, verdicts.combine([verdicts.judge(batch, sweep.keys.checks) for batch in batches]))

@@ -43,8 +43,7 @@ def _series(column: Any, kind: Kind) -> pl.Series:
 def to_frame(batch: Batch, schema: Mapping[str, Kind]) -> pl.DataFrame:
     frame = pl.DataFrame({name: _series(batch[name], kind) for name, kind in schema.items()})
     blanked = (
-        pl.when(pl.Series(~batch.nulls[name])).then(pl.col(name)).alias(name)
-        for name in batch.nulls.keys() & schema
+        pl.when(pl.Series(~batch.nulls[name])).then(pl.col(name)).alias(name) for name in batch.nulls.keys() & schema
     )
     return frame.with_columns(blanked)
 

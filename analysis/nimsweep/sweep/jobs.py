@@ -28,9 +28,7 @@ class Job:
 
     @property
     def stamp(self) -> str:
-        return (
-            f"shards/{self.name}.json" if self.stage == "shard" else f"{STATE}/{self.stage}/{self.name}.json"
-        )
+        return f"shards/{self.name}.json" if self.stage == "shard" else f"{STATE}/{self.stage}/{self.name}.json"
 
     @property
     def log(self) -> str:

@@ -54,9 +54,7 @@ class Planner:
             with self.study.blaming(name):
                 stamps += self._sweep(sweep, seconds, self.memory[name])
         if (shards := sum(job.stage == "shard" for job in self.jobs.values())) > limits.SHARDS:
-            raise InputError(
-                f"{shards:,} shards are more than the limit of {limits.SHARDS:,}; split the study"
-            )
+            raise InputError(f"{shards:,} shards are more than the limit of {limits.SHARDS:,}; split the study")
         name = identity.stage("nimsweep.publish.report", stamps, self.study.name, self.study.plain())
         self._add(Job("report", name, needs=stamps))
         return Plan(self.study.name, self.study.plain(), self.jobs)
@@ -75,9 +73,7 @@ class Planner:
             return asked * self._threads
         if total > limits.SHARDS * MOST_THREADS * DAY:
             years = f"{total / 365 / DAY:.2g} years of one core"
-            raise InputError(
-                f"this study is about {years}, more than {limits.SHARDS:,} shards of a day; ask for less"
-            )
+            raise InputError(f"this study is about {years}, more than {limits.SHARDS:,} shards of a day; ask for less")
         if self.sizing.cluster:
             return max(CLUSTER_SECONDS * self._threads, 1.25 * total / limits.SHARDS)
         fills_the_machine = max(2, total / self.sizing.cores * 1.01) * self._threads
@@ -100,9 +96,7 @@ class Planner:
         for variant in range(len(sweep.experiment.variants())):
             for job in self._shards(sweep, variant, seconds, only_damaged=merged):
                 if not self.sizing.cluster:
-                    job.threads = min(
-                        job.threads, max(1, int(psutil.virtual_memory().total / 2 / (memory + 1)))
-                    )
+                    job.threads = min(job.threads, max(1, int(psutil.virtual_memory().total / 2 / (memory + 1))))
                 job.memory_mb = 1000 + job.threads * (250 + memory // 2**20)
                 merge.needs.append(job.stamp)
         later = Job("publish", "", sweep.name, [merge.stamp], written, memory_mb=2000 + int(written * 100))
@@ -117,9 +111,7 @@ class Planner:
     def _shards(self, sweep: Sweep, variant: int, seconds: float, only_damaged: bool) -> list[Job]:
         """Cover a variant's ranks with the shards on disk, and new ones in the gaps."""
         series = identity.series(sweep, sweep.experiment.variants()[variant])
-        found = (
-            name.removesuffix(".json").split("-")[1:] for name in self.folder.names(f"shards/{series}-*.json")
-        )
+        found = (name.removesuffix(".json").split("-")[1:] for name in self.folder.names(f"shards/{series}-*.json"))
         stored = [range(*map(int, ends)) for ends in found if len(ends) == 2 and all(map(str.isdigit, ends))]
         jobs = []
 

@@ -26,10 +26,7 @@ def group_numbers(batch: Batch, per: Sequence[str]) -> tuple[Array, int]:
                 continue
             if name in batch.nulls:
                 column = np.where(batch.nulls[name], column.dtype.type(), column)
-            if (
-                column.dtype.kind == "i"
-                and (width := int(column.max()) - int(low := column.min()) + 1) <= 256
-            ):
+            if column.dtype.kind == "i" and (width := int(column.max()) - int(low := column.min()) + 1) <= 256:
                 numbers = column - low
             else:
                 distinct, numbers = np.unique(column, return_inverse=True)
@@ -67,7 +64,7 @@ def kept_rows(batch: Batch, keep: Keep, exact: bool = True) -> list[Array]:
     if keep.top:
         parts = [top_rows(batch, by, keep.per or (), keep.top, among, exact) for by in keep.by or ()]
     else:
-        parts = [np.flatnonzero(among)]
+        parts = [np.flatnonzero(np.asarray(among))]
     if "proved" in batch.columns and not batch["proved"].all():
         parts.append(np.flatnonzero(~batch["proved"])[: limits.UNPROVED_ROWS])
     if exact and max(map(len, parts)) > limits.KEPT_ROWS:

@@ -26,8 +26,4 @@ def manifest(folder: Folder) -> dict[str, Any] | None:
         data = json.loads((folder / "manifest.json").read_bytes())
     except (OSError, ValueError):
         return None
-    return (
-        data
-        if isinstance(data, dict) and "nimsweep" in data and isinstance(data.get("format"), int)
-        else None
-    )
+    return data if isinstance(data, dict) and "nimsweep" in data and isinstance(data.get("format"), int) else None

@@ -22,14 +22,10 @@ def check_ours(folder: Folder, study: Study) -> None:
         raise InputError(f"{folder.root} was written by a newer nimsweep; upgrade, or choose another --out")
     if not found and not (folder / STATE).is_dir():
         names = ["study.yaml", "report.html", "manifest.json"]
-        names += [
-            f"tables/{sweep.stem}.{kind}" for sweep in study.sweeps.values() for kind in ("parquet", "csv")
-        ]
+        names += [f"tables/{sweep.stem}.{kind}" for sweep in study.sweeps.values() for kind in ("parquet", "csv")]
         for name in (*names, *(f"figures/{sweep.stem}" for sweep in study.sweeps.values())):
             if (folder / name).exists():
-                raise InputError(
-                    f"{folder / name} is not nimsweep's and would be replaced; choose another --out"
-                )
+                raise InputError(f"{folder / name} is not nimsweep's and would be replaced; choose another --out")
 
 
 @contextmanager
@@ -39,9 +35,7 @@ def locked(folder: Folder) -> Iterator[None]:
         (folder / STATE).mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / STATE / "lock", thread_local=False).acquire(blocking=False)
     except Timeout:
-        raise InputError(
-            f"another run is using {folder.root}; wait for it, or choose another --out"
-        ) from None
+        raise InputError(f"another run is using {folder.root}; wait for it, or choose another --out") from None
     except (PermissionError, NotADirectoryError) as error:
         raise InputError(f"cannot write to {folder.root}: {error.strerror}; choose another --out") from None
     with lock:
@@ -51,9 +45,7 @@ def locked(folder: Folder) -> Iterator[None]:
 def unused_shards(planner: Planner) -> list[str]:
     """Return the stamps of shards that belong to no sweep of this study."""
     folder = planner.folder
-    return [
-        name for name in folder.names("shards/*.json") if name not in planner.wanted and folder.stamp(name)
-    ]
+    return [name for name in folder.names("shards/*.json") if name not in planner.wanted and folder.stamp(name)]
 
 
 def begin(planner: Planner, plan: Plan, prune: bool = False) -> None:

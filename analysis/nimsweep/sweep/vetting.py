@@ -26,9 +26,7 @@ def size_words(size: float) -> str:
 
 def require_memory(needed: int, what: str, cure: str) -> None:
     if needed > (total := psutil.virtual_memory().total) * 0.8:
-        raise InputError(
-            f"{what} needs {size_words(needed)} and this machine has {size_words(total)}; {cure}"
-        )
+        raise InputError(f"{what} needs {size_words(needed)} and this machine has {size_words(total)}; {cure}")
 
 
 def _try_lets(sweep: Sweep, inputs: Batch) -> None:
@@ -48,9 +46,7 @@ def vet(sweep: Sweep, stretches: list[Stretch]) -> int:
         by = ", ".join(experiment.records()[:2])
         line = f"{{top: 3, by: [{by}], per: max_move}}" if by else "{where: CONDITION}"
         most = 16 * limits.ROWS // experiment.numbers_per_row()
-        raise InputError(
-            f"about {rows:,.0f} rows are more than the {most:,} that a table may have; add `keep: {line}`"
-        )
+        raise InputError(f"about {rows:,.0f} rows are more than the {most:,} that a table may have; add `keep: {line}`")
     last = ranked.spans()[-1]
     samples = [*(stretch.sample for stretch in stretches), ranked.take(last[-1:])]
     if experiment.parameters():  # a family can go wrong at any point

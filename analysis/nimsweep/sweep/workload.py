@@ -27,7 +27,7 @@ class Stretch(NamedTuple):
 
 def survey(sweep: Sweep, ranks: range, probes: int = 48) -> list[Stretch]:
     experiment, count = sweep.experiment, min(probes, len(ranks))
-    stretches = []
+    stretches: list[Stretch] = []
     for start, stop in pairwise(ranks.start + len(ranks) * i // count for i in range(count + 1)):
         # An uneven step keeps the probes from falling in with a pattern in the ranks.
         first = start + int((stop - start) * (0.618 * len(stretches) % 1))

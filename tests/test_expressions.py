@@ -1,0 +1,137 @@
+"""Expressions against Python's own numbers."""
+
+import ast
+import math
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from nimsweep.batch import Batch
+from nimsweep.expressions import Expression
+from nimsweep.inputs import InputError
+
+SCHEMA = {"a": "int", "b": "int", "moves": "list", "rule": "text"}
+NUMBERS = st.one_of(
+    st.integers(-5, 5),
+    st.integers(1 - 2**63, 2**63 - 1),
+    st.sampled_from([2**63 - 1, -(2**63), 2**62, 2**53 + 1, 2**32, 3_037_000_499, 3_037_000_500, -1]),
+)
+SHAPES = [
+    *(f"({{}} {sign} {{}})" for sign in ("+", "-", "*", "//", "%", "<", "<=", "==", "!=", ">", ">=", "and", "or")),
+    *("(-{})", "(not {})", "abs({})", "({} ** 3)", "({} if {} else {})", "({} < {} <= {})", "moves[{}]"),
+    *(
+        "gcd({}, {})",
+        "lcm({}, {})",
+        "min({}, {}, {})",
+        "max({}, *moves)",
+        "({} in moves)",
+        "({} not in (1, {}))",
+    ),
+]
+LEAVES = st.sampled_from(["a", "b", "0", "1", "2", "7", "len(moves)", "sum(moves)", "gcd(*moves)", "max(moves)"])
+TEXTS = st.recursive(
+    LEAVES,
+    lambda inner: st.builds(
+        lambda shape, parts: shape.format(*parts), st.sampled_from(SHAPES), st.tuples(*[inner] * 3)
+    ),
+    max_leaves=9,
+)
+
+
+def fits(number):
+    if not -(2**63) <= number < 2**63:
+        raise OverflowError
+    return number
+
+
+class Checked(ast.NodeTransformer):
+    def wrap(self, node):
+        return ast.Call(ast.Name("fits", ast.Load()), [self.generic_visit(node)], [])
+
+    visit_BinOp = visit_UnaryOp = visit_Call = wrap
+
+
+def in_python(text, row):
+    tree = ast.fix_missing_locations(Checked().visit(ast.parse(text, mode="eval")))
+    try:
+        return eval(compile(tree, "", "eval"), {"gcd": math.gcd, "lcm": math.lcm, "fits": fits} | row)
+    except (ArithmeticError, IndexError):
+        return None
+
+
+def evaluate(text, *rows):
+    values, undecided = Expression(text).evaluate(Batch.of(rows, SCHEMA, ("moves",)))
+    return [None if null else value for value, null in zip(values.tolist(), undecided)]
+
+
+@settings(max_examples=500)
+@given(
+    TEXTS,
+    st.lists(st.tuples(NUMBERS, NUMBERS, st.lists(st.integers(1, 9), min_size=1, max_size=3)), max_size=3),
+)
+def test_the_value_is_pythons_or_an_error(text, data):
+    rows = [dict(zip(("a", "b", "moves"), row)) for row in data]
+    expected = [in_python(text, row) for row in rows]
+    if None in expected:
+        with pytest.raises(InputError, match=r"for \{"):
+            evaluate(text, *rows)
+    else:
+        assert evaluate(text, *rows) == expected
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(["a+b", "a-b", "a*b", "a//b", "a/b", "a**(b%70)", "lcm(a,b)", "a == a*1.0", "-a"]),
+    NUMBERS,
+    NUMBERS,
+)
+def test_the_edges_of_64_bits(text, a, b):
+    assume(text != "lcm(a,b)" or a != -(2**63))  # a step on the way overflows
+    row = {"a": a, "b": b, "moves": [1]}
+    if (expected := in_python(text, row)) is None and text != "a == a*1.0" and (text != "a/b" or not b):
+        with pytest.raises(InputError):
+            evaluate(text, row)
+    elif expected is not None:
+        assert evaluate(text, row) == [expected]
+
+
+def test_only_a_branch_that_is_taken_can_fail_or_be_undecided():
+    rows = [
+        {"a": 0, "b": None, "moves": [1]},
+        {"a": 2, "b": None, "moves": [1]},
+        {"a": 2, "b": 6, "moves": [1]},
+    ]
+    assert evaluate("a == 0 or b // a == 3", *rows) == [True, None, True]
+    assert evaluate("1 // b", *rows) == [None, None, 0]
+    assert evaluate("a > 0 < b", *rows) == [False, None, True]
+
+
+def test_text_and_lists():
+    row = {"a": 2, "moves": [2, 5], "rule": "sink"}
+    assert evaluate("'x' if rule in ('sink', 'wall') and moves == [a, 5] else 'y'", row) == ["x"]
+    assert evaluate("moves != [2] and moves[-1] == 5 and lcm(moves) == 10 and a**-1 == 0.5", row) == [True]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("2a + 1", r"write '2\*a \+ 1'"),
+        ("a^2", r"write 'a\*\*2'"),
+        ("a = 1 && b", "write 'a == 1 and b'"),
+        ("__import__('os')", "unknown function"),
+        ("a.real", "syntax"),
+        ("[x for x in moves]", "syntax"),
+        ("move", "did you mean 'moves'"),
+        ("rule + 1", "text"),
+        ("moves * 2", "a list"),
+        ("gcd(a / 2, 4)", "fraction"),
+        ("1 if a else 'x'", "both branches"),
+        ("9" * 30, "64 bits"),
+        ("a+" * 1500 + "1", "longer than"),
+        ("-" * 99 + "a", "deep"),
+    ],
+)
+def test_mistakes_are_found_without_data(text, message):
+    with pytest.raises(InputError, match=message):
+        Expression(text).kind(SCHEMA)

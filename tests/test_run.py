@@ -1,0 +1,47 @@
+"""Real runs through Snakemake."""
+
+import subprocess
+import sys
+
+import polars as pl
+
+from support import NIMSWEEP, ROOT, computed, shell, subtraction, table_bytes, write_study
+
+TINY = subtraction({"size": 3, "max": 12}, let={"a": "moves[0]"}, rule=["wall", "sink"], checks={"low": "period < 40"})
+
+
+def test_nimsweep_and_snakemake_make_the_same_results(tmp_path):
+    study = write_study(tmp_path / "tiny.yaml", {"tiny": TINY})
+    printed = shell(*NIMSWEEP, "run", study, cwd=tmp_path)
+    out = tmp_path / "results" / "tiny"
+    assert "tiny: 440 rows" in printed and "54 at {3, 8, 11}" in printed and "results/tiny" in printed
+    assert "check low FAILS" in printed and len(printed.splitlines()) < 8
+    table = pl.read_parquet(out / "tables" / "tiny.parquet")
+    assert table.to_dicts() == computed(TINY)
+    assert pl.read_csv(out / "tables" / "tiny.csv")["moves"][0] == "1 2 3"
+    for name in ("period", "preperiod", "period-distribution", "p-density"):
+        assert (out / "figures" / "tiny" / f"{name}.pdf").read_bytes().startswith(b"%PDF")
+        assert (out / "figures" / "tiny" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+    assert "Nothing to do" in shell(*NIMSWEEP, "run", study, cwd=tmp_path)
+
+    bare = tmp_path / "bare"
+    snakemake = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--cores",
+        "1",
+        "--configfile",
+        study,
+        "--config",
+        f"out={bare}",
+    ]
+    shell(*snakemake, cwd=ROOT)
+    assert table_bytes(bare) == table_bytes(out)
+
+
+def test_an_expression_that_fails_in_a_worker_is_bad_input(tmp_path):
+    study = write_study(tmp_path / "s.yaml", {"s": subtraction([[2, 4, 7], [1, 2]], let={"x": "period // preperiod"})})
+    done = subprocess.run([*NIMSWEEP, "run", study], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr.splitlines()[-1] == "nimsweep: sweeps.s.let.x: 'period // preperiod' divides by zero for {1, 2}"
