@@ -114,6 +114,16 @@ WORK = {
     "all-outcome": Work(
         "all sets to 24, outcomes", "baseline sets 0 1 24 outcome", subtraction({"max": 24}, values="outcome")
     ),
+    "welter-density": Work(
+        "Welter, steps {3,4,7}, 6 coins on 48 squares",
+        "coins density 6 48 3 4 7",
+        {"game": "welter", "measure": "density", "sets": [[3, 4, 7]], "coins": 6, "squares": 48},
+    ),
+    "welter-periods": Work(
+        "Welter periods, 1 or 2 coins fixed to 12, three steps to 14",
+        "coins periods 12 14",
+        {"game": "welter", "fixed": {"size": "1..2", "max": 12}, "sets": {"size": 3, "max": 14}},
+    ),
     "whole-run": Work(
         "whole run on 2 cores, triples to 400",
         "baseline sets 3 1 400 nim",

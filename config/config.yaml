@@ -24,3 +24,35 @@ sweeps:
     sets: {max: 28}
     values: outcome
     keep: {top: 3, by: [outcome_period, outcome_preperiod], per: max_move}
+
+  welter-density:
+    game: welter
+    measure: density
+    coins: 3..8
+    squares: 8..128
+
+  welter-periods:                   # the last coin moves out, the others stay
+    game: welter
+    fixed: {size: 1..2, max: 8}
+    sets: {size: 3, max: 7}         # allowed step lengths; leave out for any step
+
+  welter-values:
+    game: welter
+    measure: value
+    positions: {size: 2, max: 31}
+
+  silver-density:
+    game: silver-dollar
+    measure: density
+    coins: 3..8
+    squares: 8..128
+    bag: [wins, loses]
+
+  silver-periods:
+    game: silver-dollar
+    fixed: {size: 2, max: 20}
+
+  silver-values:
+    game: silver-dollar
+    measure: value
+    positions: {size: 4, max: 12}

@@ -16,6 +16,7 @@ class Figure(Strict):
     x: Expression
     y: Expression | None = None
     color: Expression | None = None
+    group: Expression | None = None  # a line for each value, of one colour
     where: Expression | None = None
     title: str | None = None
     xlabel: str | None = None
@@ -36,12 +37,14 @@ class Figure(Strict):
             raise InputError(f"a {self.kind} figure needs `y`")
         if self.bins and self.kind != "histogram":
             raise Misplaced(("bins",), "has a meaning only in a histogram; remove it")
+        if self.group and self.kind != "line":
+            raise Misplaced(("group",), "has a meaning only in a line figure; remove it")
         if self.slope and not (self.kind == "line" and self.xlog and self.ylog):
             raise Misplaced(("slope",), "needs `kind: line` with `xlog` and `ylog`")
         return self
 
     def expressions(self) -> dict[str, Expression]:
-        return {key: value for key in ("x", "y", "color", "where") if (value := getattr(self, key))}
+        return {key: value for key in ("x", "y", "color", "group", "where") if (value := getattr(self, key))}
 
 
 def figure(**keys: object) -> Figure:

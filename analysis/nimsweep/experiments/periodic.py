@@ -10,6 +10,7 @@ from nimsweep.batch import Array, Batch, Lists, Row, Schema, constant
 from nimsweep.experiments.base import Experiment, Plays, Variant
 from nimsweep.experiments.figures import Binned, Figure, figure
 from nimsweep.games import periods
+from nimsweep.games.periods import Period
 from nimsweep.inputs import limits
 from nimsweep.inputs.fields import number
 
@@ -79,25 +80,14 @@ class Periodic(Experiment):
             rows.put("sequence", Lists(np.arange(rows.size + 1) * self.terms, values.ravel()))
         return rows
 
-    def plain_results(self, values: Callable[[int], list[int]], window: int, effort: int) -> Row:
-        """Return the result columns for `values(n)`, the first n values, each a function of `window` before."""
-        known: list[int] = []
-
-        def first(count: int) -> list[int]:
-            if count > effort:
-                raise periods.TooLarge
-            if count > len(known):
-                known[:] = values(count)
-            return known[:count]
-
-        def outcomes(count: int) -> list[int]:
-            return [min(value, 1) for value in first(count)]
-
-        outcome = periods.prove(outcomes, window, self.max_heaps, effort)
-        nim = periods.prove(first, window, self.max_heaps, effort) if self.nim else None
-        proved = nim if self.nim else outcome
-        row = periods.columns(known, nim, outcome) if proved else periods.UNPROVED
-        return row | ({"sequence": (first if self.nim else outcomes)(self.terms)} if self.terms else {})
+    def plain_columns(self, values: Callable[[int], list[int]], nim: Period | None, outcome: Period | None) -> Row:
+        """Return the result columns from the plain solver's cycles and `values(n)`, the first n values."""
+        row = dict(periods.UNPROVED)
+        if longest := nim or (None if self.nim else outcome):
+            row = periods.columns(values(max(sum(longest), sum(outcome or ())) + 2 * longest.period), nim, outcome)
+        if self.terms:
+            row["sequence"] = [value if self.nim else min(value, 1) for value in values(self.terms)]
+        return row | dict.fromkeys(self.unmeasured())
 
     def figures(self) -> dict[str, Figure | Binned]:
         period, preperiod = self.records()[:2]

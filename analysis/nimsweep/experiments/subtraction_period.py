@@ -1,6 +1,7 @@
 """Periods of subtraction games."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -9,7 +10,7 @@ from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.experiments import finite_sets
 from nimsweep.experiments.base import Progress, Variant
 from nimsweep.experiments.periodic import Periodic
-from nimsweep.games import subtraction
+from nimsweep.games import periods, subtraction
 from nimsweep.inputs.fields import Several
 from nimsweep.kernels import streams
 from nimsweep.sources import MoveSets
@@ -43,7 +44,7 @@ class SubtractionPeriod(Periodic):
 
     def cost(self, inputs: Batch) -> Array:
         seconds = finite_sets.expected_seconds(inputs["moves"], self.nim, self.max_heaps)
-        return seconds + 2e-9 * (self.terms or 0) * np.asarray(inputs["size"])
+        return np.asarray(seconds + 2e-9 * (self.terms or 0) * inputs["size"])
 
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
         inputs.put("all_but", False)
@@ -57,8 +58,12 @@ class SubtractionPeriod(Periodic):
         return finite_sets.blocks(inputs["moves"].items, (self.nim, *flags(variant)))
 
     def recompute(self, row: Row, effort: int) -> Row:
-        def values(heaps: int) -> list[int]:
-            return subtraction.values(row["moves"], heaps, *flags(row))
+        moves, effort = row["moves"], effort // len(row["moves"])
 
-        window, effort = row["moves"][-1], effort // len(row["moves"])
-        return {"size": len(row["moves"]), "max_move": window} | self.plain_results(values, window, effort)
+        @cache
+        def values(heaps: int) -> list[int]:
+            return subtraction.values(moves, heaps, *flags(row))
+
+        outcome = periods.prove(lambda n: [min(v, 1) for v in values(n)], moves[-1], self.max_heaps, effort)
+        nim = periods.prove(values, moves[-1], self.max_heaps, effort) if self.nim else None
+        return {"size": len(moves), "max_move": moves[-1]} | self.plain_columns(values, nim, outcome)

@@ -4,13 +4,11 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from nimsweep.games.plain import TooLarge
+
 _NIM = ("period", "preperiod", "saltus", "max_value")
 UNPROVED: dict[str, Any] = dict.fromkeys((*_NIM, "outcome_period", "outcome_preperiod", "p_count", "p_density"))
 UNPROVED["proved"] = False
-
-
-class TooLarge(Exception):
-    """The plain solver would take too long."""
 
 
 class Period(NamedTuple):

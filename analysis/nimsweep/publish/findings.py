@@ -23,5 +23,22 @@ def _records(tables: Tables) -> list[str]:
     return sentences
 
 
+def _ranges(tables: Tables) -> list[str]:
+    sentences, sweep = [], tables.sweep
+    for quantity in sweep.experiment.quantities():
+        column = pl.col(quantity)
+        ends = tables.rows.select(pl.col(*sweep.labels, quantity).gather(column.arg_min().append(column.arg_max())))
+        if tables.rows.select(column.count()).collect().item():
+            low, high = (
+                f"{_number(row[quantity])} at {describe(row, sweep.labels)}" for row in ends.collect().to_dicts()
+            )
+            sentences.append(f"{heading(quantity)} from {low} to {high}" + " (kept rows)" * bool(sweep.keys.keep))
+    return sentences
+
+
+def _number(value: float) -> str:
+    return f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
+
+
 def sentences(tables: Tables) -> list[str]:
-    return _records(tables) if tables.sweep.experiment.records() else []
+    return _records(tables) if tables.sweep.experiment.records() else _ranges(tables)

@@ -62,17 +62,13 @@ def _slope(panel: Axes, line: pl.DataFrame, colour: Any) -> Handles:
 def _line(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
     handles: Handles = {}
     slopes: Handles = {}
-    for value, part in _series(data):
-        marks: Any = {
-            "marker": colours.marker(value),
-            "ms": 2.8,
-            "mew": 0,
-            "markevery": max(1, len(part) // 14),
-        }
-        raster = len(everything) > 10 * _RASTER
-        (handles[value],) = panel.plot(part["x"], part["y"], c=colours.of(value), rasterized=raster, **marks)
-        if spec.slope and len(colours.classes) <= 6:
-            slopes |= _slope(panel, part, colours.of(value))
+    for value, lines in _series(data):
+        for part in lines.partition_by("group") if "group" in data.columns else [lines]:
+            marks: Any = {"marker": colours.marker(value), "ms": 2.8, "mew": 0, "markevery": max(1, len(part) // 14)}
+            raster = len(everything) > 10 * _RASTER
+            (handles[value],) = panel.plot(part["x"], part["y"], c=colours.of(value), rasterized=raster, **marks)
+            if spec.slope and len(colours.classes) <= 6:
+                slopes |= _slope(panel, part, colours.of(value))
     if slopes:
         panel.legend(slopes.values(), slopes, fontsize=7)
     return handles

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from nimsweep.batch import Lists
 from nimsweep.experiments.figures import Figure
 from nimsweep.inputs import InputError, plural
+from nimsweep.inputs.numbers import show
 from nimsweep.publish.tables import KEPT_ONLY, Tables
 
 MOST = 400_000
@@ -37,9 +39,11 @@ class _Collector:
                 for key, expression in expressions.items():
                     values, undecided = expression.evaluate(batch)
                     known &= ~undecided
-                    if values.dtype.kind == "b":
+                    if isinstance(values, Lists):
+                        values = np.array([show(items) for items in values.tolist()], np.str_)
+                    elif values.dtype.kind == "b":
                         values = np.where(values, "true", "false") if key == "color" else values.astype(int)
-                    if getattr(self.spec, f"{key}log") and values.dtype.kind != "U":
+                    if getattr(self.spec, f"{key}log", False) and values.dtype.kind != "U":
                         positive &= values > 0
                     columns[key] = pl.Series(values, dtype=pl.String if values.dtype.kind == "U" else None)
                 self.undecided += int((~known).sum())

@@ -19,10 +19,12 @@ def _figures(tables: Tables, styled: bool) -> dict[str, str]:
     if sweep.keys.keep and sweep.experiment.records():
         defaults = {name: spec for name, spec in defaults.items() if isinstance(spec, Binned)}
     for name, spec in (sweep.keys.figures | defaults).items():
-        stems[name] = f"figures/{sweep.stem}/{file_name(name)}"
         with canvas.styled(styled and tables.folder / STYLE_COPY), at("figures", name):
             drawn = binned.draw(tables, spec) if isinstance(spec, Binned) else plots.draw(tables, spec)
-            canvas.save(tables.folder, stems[name], *drawn)
+            # A default figure of some special rows is left out where there are none.
+            if len(drawn[1]) or name not in defaults or not getattr(spec, "where", None):
+                stems[name] = f"figures/{sweep.stem}/{file_name(name)}"
+                canvas.save(tables.folder, stems[name], *drawn)
     return stems
 
 

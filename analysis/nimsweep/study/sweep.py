@@ -134,7 +134,9 @@ class Sweep:
         check_names(self.keys.figures, ("figures",))
         for name, figure in self.keys.figures.items():
             for key, expression in figure.expressions().items():
-                self._expect(("figures", name, key), expression, SCALARS if key == "color" else NUMBERS)
+                self._expect(
+                    ("figures", name, key), expression, (*SCALARS, "list") if key in ("color", "group") else NUMBERS
+                )
         check_names(self.keys.tables, ("tables",))
         for name, table in self.keys.tables.items():
             if not table.columns:
