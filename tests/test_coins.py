@@ -37,7 +37,9 @@ def test_formulas_on_every_small_position(game, misere):
     solver = Solver(rules.options, misere)
     for coins in (c for k in range(1, 12) for c in combinations(range(11), k)):
         assert rules.value(coins, misere) == solver.value(coins)
-        assert rules.winning_moves(coins, misere) == sorted(o for o in rules.options(coins) if not solver.value(o))
+        for target in (0, 1, 5):
+            expected = sorted(option for option in rules.options(coins) if solver.value(option) == target)
+            assert rules.moves_to(coins, target, misere) == expected
 
 
 @pytest.mark.parametrize("wins", [False, True])
@@ -55,7 +57,7 @@ def test_published_figures():
         rules, quantity, coins = GAMES[row["game"]], row["quantity"], tuple(ints(row["position"]))
         if quantity == "only winning move":
             before, after = ints(row["value"].replace("to", ""))
-            assert rules.winning_moves(coins) == [tuple(sorted({*coins, after} - {before}))]
+            assert rules.moves_to(coins) == [tuple(sorted({*coins, after} - {before}))]
         elif coins:
             assert row["value"] == (str(rules.value(coins)) if quantity == "value" else "PN"[rules.value(coins) > 0])
         else:

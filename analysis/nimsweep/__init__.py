@@ -1,0 +1,55 @@
+"""Proved periods, exact densities and print-ready figures for impartial games.
+
+Each name is imported when first used, so that `import nimsweep` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nimsweep.api.results import Results
+    from nimsweep.api.running import run
+    from nimsweep.api.sequences import period, values
+    from nimsweep.games.nim import mex, nim_sum
+    from nimsweep.games.plain import Split
+    from nimsweep.inputs import InputError, RunError
+    from nimsweep.positions.drawing import graph
+    from nimsweep.positions.solving import Game, matches, solve, solve_sum
+
+_HOMES = {
+    "api.results": ("Results",),
+    "api.running": ("run",),
+    "api.sequences": ("period", "values"),
+    "games.nim": ("mex", "nim_sum"),
+    "games.plain": ("Split",),
+    "inputs": ("InputError", "RunError"),
+    "positions.drawing": ("graph",),
+    "positions.solving": ("Game", "matches", "solve", "solve_sum"),
+}
+__all__ = [
+    "Game",
+    "InputError",
+    "Results",
+    "RunError",
+    "Split",
+    "graph",
+    "matches",
+    "mex",
+    "nim_sum",
+    "period",
+    "run",
+    "solve",
+    "solve_sum",
+    "values",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"nimsweep.{home}"), name)
+    raise AttributeError(f"module 'nimsweep' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -6,10 +6,9 @@ from typing import Any, cast
 from nimsweep.batch import Array, Batch
 from nimsweep.experiments.base import Variant
 from nimsweep.experiments.periodic import Periodic
-from nimsweep.inputs import InputError, Misplaced, limits
+from nimsweep.inputs import InputError, Misplaced, limits, memory
 from nimsweep.inputs.numbers import bounded
 from nimsweep.study.sweep import Sweep
-from nimsweep.sweep.vetting import require_memory
 
 
 def _single(moves: Any, fixed: Any, **options: Any) -> tuple[Periodic, Batch, Variant]:
@@ -26,7 +25,7 @@ def _single(moves: Any, fixed: Any, **options: Any) -> tuple[Periodic, Batch, Va
     if others:
         raise InputError("give one rule and one play; a study can list several")
     inputs = experiment.ranked().take(range(1))
-    require_memory(*experiment.memory(inputs), "ask for less")
+    memory.require(*experiment.memory(inputs))
     return experiment, inputs, variant
 
 
@@ -76,6 +75,6 @@ def values(
     >>> values([2, 5, 7], 10)
     [0, 0, 1, 1, 0, 2, 1, 3, 2, 2]
     """
-    require_memory(8 * bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), "that list", "ask for fewer heaps")
+    memory.require(8 * bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), "that list")
     blocks = value_blocks(moves, heaps, fixed, game=game, rule=rule, play=play)
     return [value for block in blocks for value in block.tolist()]

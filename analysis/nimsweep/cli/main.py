@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from nimsweep.cli import sequences, studies
+from nimsweep.cli import positions, sequences, studies
 from nimsweep.inputs import InputError, RunError
 
 
@@ -24,7 +24,7 @@ def parser() -> Parser:
     top = Parser(prog="nimsweep", description="Proved periods and exact densities of impartial games.")
     top.add_argument("--version", action="store_true", help="print the version")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (studies, sequences):
+    for module in (studies, sequences, positions):
         module.add_commands(commands)
     return top
 

@@ -54,7 +54,7 @@ class CoinValue(CoinExperiment):
         for row in sorted(rows, key=lambda row: (row["moves"] or [], len(row["position"]), -row["position"][-1])):
             coins = tuple(row["position"])
             if row["moves"] is None:
-                row |= _results(self.rules.value(coins, misere), self.rules.winning_moves(coins, misere))
+                row |= _results(self.rules.value(coins, misere), self.rules.moves_to(coins, 0, misere))
             else:
                 game = game if game and game.steps == row["moves"] else Restricted(self.rules, row["moves"], misere)
                 row |= _results(game.value(coins), game.winning_moves(coins))

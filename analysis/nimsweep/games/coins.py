@@ -26,7 +26,8 @@ class CoinGame(Protocol):
 
     def value(self, coins: Coins, misere: bool = False) -> int: ...
 
-    def winning_moves(self, coins: Coins, misere: bool = False) -> list[Coins]: ...
+    def moves_to(self, coins: Coins, target: int = 0, misere: bool = False) -> list[Coins]:
+        """Return the options with this value."""
 
     def p_count(self, squares: int, coins: int, misere: bool = False) -> int: ...
 

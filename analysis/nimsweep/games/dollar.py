@@ -43,7 +43,7 @@ class Dollar(NamedTuple):
         bagged = coins.count(0)
         candidates = {moved(coins, bagged, 0)}
         for full in (0, 1):
-            for option in silver_dollar.winning_moves(tuple(coin - full for coin in coins[bagged:])):
+            for option in silver_dollar.moves_to(tuple(coin - full for coin in coins[bagged:])):
                 candidates.add((*coins[:bagged], *(coin + full for coin in option)))
         return sorted(filter(self.is_p, candidates))
 

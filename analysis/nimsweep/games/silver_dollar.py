@@ -40,20 +40,20 @@ def restricted_value(coins: Coins, heap_value: Callable[[int], int]) -> int:
     return nim_sum(map(heap_value, live_gaps(coins)))
 
 
-def winning_moves(coins: Coins, misere: bool = False) -> list[Coins]:
+def moves_to(coins: Coins, target: int = 0, misere: bool = False) -> list[Coins]:
     """Narrow a live gap with its right coin, or widen it with its left.
 
-    >>> winning_moves((0, 3, 5, 6))
+    >>> moves_to((0, 3, 5, 6), 0)
     [(0, 1, 5, 6)]
     """
     total, found = value(coins), []
     for right, gap in zip(range(1 - len(coins) % 2, len(coins), 2), live_gaps(coins)):
-        for target in range(1 + misere):
-            change = (gap ^ total ^ target) - gap
+        for swap in range(1 + misere):
+            change = (gap ^ total ^ target ^ swap) - gap
             i = right - (change > 0)
             if change and i >= 0 and (square := coins[i] - abs(change)) >= _lowest(coins, i):
                 found.append(moved(coins, i, square))
-    return sorted(option for option in found if not misere or value(option, misere) == 0)
+    return sorted(option for option in found if not misere or value(option, misere) == target)
 
 
 def moving_out(fixed: Coins, last: Any) -> Any:

@@ -53,17 +53,17 @@ def _square_for(share: int, others: Coins) -> int:
     return square
 
 
-def winning_moves(coins: Coins, misere: bool = False) -> list[Coins]:
+def moves_to(coins: Coins, target: int = 0, misere: bool = False) -> list[Coins]:
     """
-    >>> winning_moves((1, 2, 5))
+    >>> moves_to((1, 2, 5), 0)
     [(0, 1, 2)]
     """
     total, found = value(coins), []
     for i, coin in enumerate(coins):
         others = coins[:i] + coins[i + 1 :]
-        for target in range(1 + misere):
-            square = _square_for(target ^ total ^ _share(coin, others), others)
-            if square < coin and target == (misere and _self_conjugate(moved(coins, i, square))):
+        for swap in range(1 + misere):
+            square = _square_for(target ^ swap ^ total ^ _share(coin, others), others)
+            if square < coin and swap == (misere and target < 2 and _self_conjugate(moved(coins, i, square))):
                 found.append(moved(coins, i, square))
     return sorted(found)
 

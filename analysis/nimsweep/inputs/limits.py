@@ -27,3 +27,6 @@ SQUARES = 10**18
 STRIPS = 10**5  # lengths of strip in a density sweep
 COUNT_DIGITS = 4_000
 COIN_MOVES = 60_000  # coins × steps, so that values fit two bytes
+SEARCH = 10**10  # positions × coins, for one position of a coin game
+READABLE_POSITIONS, READABLE_MOVES = 80, 400  # in a graph
+GRAPH_MOVES = 20_000  # even with --force

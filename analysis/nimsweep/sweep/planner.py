@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 from math import ceil
 from typing import NamedTuple
 
-import psutil
-
-from nimsweep.inputs import InputError, limits
+from nimsweep.inputs import InputError, limits, memory
 from nimsweep.study.model import Study
 from nimsweep.study.sweep import Sweep
 from nimsweep.sweep import identity, workload
@@ -35,7 +33,7 @@ class Planner:
     wanted: set[str] = field(default_factory=set)  # every stamp of this study, done or not
     damaged: list[str] = field(default_factory=list)  # shards
     surveys: dict[str, list[Stretch]] = field(default_factory=dict)
-    memory: dict[str, int] = field(default_factory=dict)  # for one thread of each sweep
+    bytes_needed: dict[str, int] = field(default_factory=dict)  # for one thread of each sweep
 
     def vet(self) -> None:
         """Raise `InputError` if the study cannot be run."""
@@ -44,7 +42,7 @@ class Planner:
                 spans = sweep.experiment.ranked().spans()
                 probes = max(1, 48 // len(spans))
                 self.surveys[name] = [s for span in spans for s in workload.survey(sweep, span, probes)]
-                self.memory[name] = vet(sweep, self.surveys[name])
+                self.bytes_needed[name] = vet(sweep, self.surveys[name])
         self._shard_seconds()
 
     def plan(self) -> Plan:
@@ -52,7 +50,7 @@ class Planner:
         seconds, stamps = self._shard_seconds(), []
         for name, sweep in self.study.sweeps.items():
             with self.study.blaming(name):
-                stamps += self._sweep(sweep, seconds, self.memory[name])
+                stamps += self._sweep(sweep, seconds, self.bytes_needed[name])
         if (shards := sum(job.stage == "shard" for job in self.jobs.values())) > limits.SHARDS:
             raise InputError(f"{shards:,} shards are more than the limit of {limits.SHARDS:,}; split the study")
         name = identity.stage("nimsweep.publish.report", stamps, self.study.name, self.study.plain())
@@ -85,7 +83,7 @@ class Planner:
             self.jobs[job.stamp] = job
         return job.stamp
 
-    def _sweep(self, sweep: Sweep, seconds: float, memory: int) -> list[str]:
+    def _sweep(self, sweep: Sweep, seconds: float, needed: int) -> list[str]:
         """Plan one sweep, and return the stamps that the report reads."""
         keys, table = sweep.keys.plain(), identity.table(sweep)
         rows = sum(len(s.ranks) * s.rows for s in self.surveys[sweep.name]) * len(sweep.experiment.variants())
@@ -96,8 +94,8 @@ class Planner:
         for variant in range(len(sweep.experiment.variants())):
             for job in self._shards(sweep, variant, seconds, only_damaged=merged):
                 if not self.sizing.cluster:
-                    job.threads = min(job.threads, max(1, int(psutil.virtual_memory().total / 2 / (memory + 1))))
-                job.memory_mb = 1000 + job.threads * (250 + memory // 2**20)
+                    job.threads = min(job.threads, max(1, int(memory.total() / 2 / (needed + 1))))
+                job.memory_mb = 1000 + job.threads * (250 + needed // 2**20)
                 merge.needs.append(job.stamp)
         later = Job("publish", "", sweep.name, [merge.stamp], written, memory_mb=2000 + int(written * 100))
         content = [keys["figures"], keys["tables"], keys.get("fit"), self.study.style, list(sweep.keys.let)]

@@ -1,32 +1,13 @@
 """Refuse at planning what would fail, or never end, in a worker."""
 
-import psutil
-
 from nimsweep.batch import Batch
-from nimsweep.inputs import InputError, limits
+from nimsweep.inputs import InputError, limits, memory
 from nimsweep.inputs.fields import at
 from nimsweep.study.sweep import Sweep
 from nimsweep.sweep import workload
 from nimsweep.sweep.workload import Stretch
 
 _SCANNED_NUMBERS = 2 * 10**7
-
-
-def size_words(size: float) -> str:
-    """
-    >>> size_words(2_500_000)
-    '2.5 MB'
-    """
-    for unit in ("bytes", "kB", "MB", "GB", "TB"):
-        if size < 1000:
-            return f"{size:.3g} {unit}"
-        size = size // 1000 if size > 1e300 else size / 1000
-    return f"10^{len(str(int(size))) + 14} bytes"
-
-
-def require_memory(needed: int, what: str, cure: str) -> None:
-    if needed > (total := psutil.virtual_memory().total) * 0.8:
-        raise InputError(f"{what} needs {size_words(needed)} and this machine has {size_words(total)}; {cure}")
 
 
 def _try_lets(sweep: Sweep, inputs: Batch) -> None:
@@ -59,5 +40,5 @@ def vet(sweep: Sweep, stretches: list[Stretch]) -> int:
     for sample in samples:
         _try_lets(sweep, sample)
     needed, what = max((experiment.memory(sample) for sample in samples), default=(0, ""))
-    require_memory(needed, what, "ask for less")
+    memory.require(needed, what)
     return needed

@@ -1,0 +1,85 @@
+"""The commands for one position."""
+
+import json
+import os
+import sys
+import tempfile
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from nimsweep.cli.sequences import add_rules
+from nimsweep.inputs import InputError, numbers, text
+from nimsweep.positions import drawing, solving
+
+
+def _game(args: Namespace) -> solving.Game:
+    options = {key: getattr(args, key) for key in ("moves", "rule", "play", "dollar", "bag", "max_heaps")}
+    return solving.Game(args.game, **options)
+
+
+def _change(before: tuple[int, ...], after: tuple[int, ...]) -> str:
+    """Say which heap or coin moved. A coin that jumps shifts those between."""
+    changed = [i for i in range(len(before)) if before[i] != after[i]]
+    return f"{before[changed[-1]]} -> {after[changed[0]]}"
+
+
+def solve(args: Namespace) -> None:
+    game, typed = _game(args), " ".join(args.position)
+    solution, ruleset = game.solve(typed), solving.ruleset_of(game)
+    if args.json:
+        print(json.dumps({key: getattr(solution, key) for key in ("value", "outcome", "winning_moves")}))
+        return
+    value = "" if solution.value is None else f"Value {solution.value}. "
+    print(f"{value}{solution.outcome}-position: the player to move {'loses' if solution.outcome == 'P' else 'wins'}.")
+    print(solution.reason)
+    position = ruleset.read(typed)
+    for option in solution.winning_moves:
+        leaving = f", leaving {ruleset.show(option)}" if 1 < len(option) <= 20 else ""
+        print(f"Winning move: {_change(position, option)}{leaving}")
+    if solution.outcome == "N" and not solution.winning_moves:
+        print("No move is left, so the other player moved last.")
+
+
+def graph(args: Namespace) -> None:
+    stderr = os.dup(2)
+    try:  # the font library inside pygraphviz grumbles about a newer system's settings
+        with tempfile.TemporaryFile() as grumbles:
+            os.dup2(grumbles.fileno(), 2)
+            path = drawing.graph(_game(args), " ".join(args.position), args.output, force=args.force)
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+    print(path)
+
+
+def matches(args: Namespace) -> None:
+    typed = numbers.numbers(text.decode(sys.stdin.buffer.read(), "the input"))
+    if len(typed) < 2:
+        raise InputError("expected the heap and then the moves on standard input, as in: 42 1 2 4 7")
+    print(solving.matches(typed[0], typed[1:]))
+
+
+def _add_position(command: ArgumentParser) -> None:
+    command.add_argument("game", metavar="GAME", help=", ".join(solving.RULESETS))
+    command.add_argument("position", nargs="+", metavar="POSITION", help="heaps, gaps or squares, such as 3,4,5")
+    command.add_argument("--moves", metavar="MOVES", help="the subtraction set, or the allowed steps of a coin")
+    add_rules(command)
+    command.add_argument("--dollar", metavar="SQUARE", help="which coin is the dollar; square 0 is then the bag")
+    command.add_argument("--bag", metavar="wins|loses", help="what bagging the dollar does")
+    command.add_argument("--max-heaps", metavar="N", help="the budget for finding a period (default: 1e8)")
+
+
+def add_commands(commands: Any) -> None:
+    command = commands.add_parser("solve", help="give the value and the winning moves of a position")
+    _add_position(command)
+    command.add_argument("--json", action="store_true", help="print value, outcome and winning_moves")
+    command.set_defaults(command=solve)
+
+    command = commands.add_parser("graph", help="draw the game graph of a position")
+    _add_position(command)
+    command.add_argument("-o", "--output", required=True, metavar="FILE", help=", ".join(drawing.FORMATS))
+    command.add_argument("--force", action="store_true", help="draw a graph that is too big to read")
+    command.set_defaults(command=graph)
+
+    command = commands.add_parser("matches", help="solve the matches puzzle, from standard input")
+    command.set_defaults(command=matches)

@@ -1,0 +1,1 @@
+"""Single positions: solved, explained and drawn. Nothing heavy is imported unless a position needs it."""
