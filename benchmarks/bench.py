@@ -107,12 +107,34 @@ def subtraction(sets: Keys, **keys: Any) -> Keys:
     return {"game": "subtraction", "sets": sets, **keys}
 
 
+KEEP = {"top": 3, "by": ["outcome_period", "outcome_preperiod"], "per": "max_move"}
 WORK = {
     "triples": Work("triples to 200, nim", "baseline sets 3 1 200 nim", subtraction({"size": 3, "max": 200})),
     "quadruples": Work("four moves to 64, nim", "baseline sets 4 1 64 nim", subtraction({"size": 4, "max": 64})),
     "all-nim": Work("all sets to 22, nim", "baseline sets 0 1 22 nim", subtraction({"max": 22})),
     "all-outcome": Work(
         "all sets to 24, outcomes", "baseline sets 0 1 24 outcome", subtraction({"max": 24}, values="outcome")
+    ),
+    "keep": Work(
+        "all sets to 24, outcomes, with `keep`",
+        "baseline sets 0 1 24 outcome",
+        subtraction({"max": 24}, values="outcome", keep=KEEP),
+        reduced,
+    ),
+    "symmetric": Work(
+        "symmetric five-move sets, 56 to 64",
+        "baseline symmetric5 56 64 outcome",
+        subtraction({"size": 5, "max_move": "56..64", "symmetric": True}, values="outcome"),
+    ),
+    "squares-outcome": Work(
+        "subtract-a-square, P-positions below 10^8",
+        "baseline squares 100000000 outcome",
+        subtraction({"named": "squares"}, measure="density", heaps=10**8, values="outcome"),
+    ),
+    "squares-nim": Work(
+        "subtract-a-square, nim values below 10^6",
+        "baseline squares 1000000 nim",
+        subtraction({"named": "squares"}, measure="density", heaps=10**6),
     ),
     "welter-density": Work(
         "Welter, steps {3,4,7}, 6 coins on 48 squares",

@@ -23,7 +23,7 @@ def _in_words(row: dict[str, Any], max_heaps: str) -> str:
 
 def _options(args: Namespace) -> dict[str, Any]:
     moves = " ".join(args.moves) if args.moves else None
-    return {"moves": moves, "game": args.game, "fixed": args.fixed, "rule": args.rule, "play": args.play}
+    return {"moves": moves} | {key: getattr(args, key) for key in ("game", "fixed", "all_but", "rule", "play")}
 
 
 def period(args: Namespace) -> None:
@@ -61,9 +61,12 @@ def add_rules(command: ArgumentParser) -> None:
 
 
 def _add_game(command: ArgumentParser) -> None:
-    command.add_argument("moves", nargs="*", metavar="MOVES", help="such as 2,5,7; for coins, the allowed steps")
+    command.add_argument(
+        "moves", nargs="*", metavar="MOVES", help="such as 2,5,7 or squares; for coins, the allowed steps"
+    )
     command.add_argument("--game", default="subtraction", help="subtraction (default), welter or silver-dollar")
     command.add_argument("--fixed", metavar="SQUARES", help="the coins that stay while the last moves out")
+    command.add_argument("--all-but", action="store_true", help="allow every move except MOVES")
     add_rules(command)
 
 

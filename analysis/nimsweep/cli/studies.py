@@ -8,7 +8,30 @@ from nimsweep.cli.status import StatusLine
 from nimsweep.inputs import plural
 
 
+def _dry_run(args: Namespace) -> None:
+    from nimsweep.api.forecast import forecasts
+    from nimsweep.api.progress import duration
+    from nimsweep.api.running import planner_for
+    from nimsweep.inputs.memory import size_words
+
+    planner = planner_for(args.study, args.out, args.cores, bool(args.profile), args.shard_seconds)
+    found = list(forecasts(planner))
+    for sweep in found:
+        work = f"{plural(sweep.ranks, sweep.unit)} in {plural(sweep.shards, 'shard')}"
+        cost = f"about {duration(sweep.core_seconds)} of one core and {size_words(sweep.disk_bytes)}"
+        print(f"{sweep.sweep}: " + (f"{work}, {cost}" if sweep.core_seconds else "nothing to do"))
+    seconds, cores = sum(sweep.core_seconds for sweep in found), planner.sizing.cores
+    wait = (
+        f"{seconds / 3600:,.1f} core-hours"
+        if args.profile
+        else f"{duration(seconds / cores)} on {plural(cores, 'core')}"
+    )
+    print(f"Expect about {wait}, and {size_words(sum(sweep.disk_bytes for sweep in found))} in {planner.folder.root}.")
+
+
 def run(args: Namespace) -> None:
+    if args.dry_run:
+        return _dry_run(args)
     from nimsweep.api import running
     from nimsweep.api.progress import duration
 
@@ -30,6 +53,7 @@ def run(args: Namespace) -> None:
         print(f"Kept {plural(results.unused_shards, 'shard')} that this study no longer uses; --prune deletes such.")
     done = f"Done in {duration(time.monotonic() - began)}" if results.jobs_run else "Nothing to do"
     print(f"{done}. Tables and figures are in {results.folder}; start with {results.folder / 'report.html'}")
+    return None
 
 
 def add_commands(commands: Any) -> None:
@@ -37,6 +61,7 @@ def add_commands(commands: Any) -> None:
     command.add_argument("study", nargs="?", metavar="STUDY", help="a file, or a shipped study (default: default)")
     command.add_argument("--out", metavar="DIR", help="the results folder (default: results/STUDY)")
     command.add_argument("--cores", metavar="N", help="cores to use (default: all)")
+    command.add_argument("--dry-run", action="store_true", help="time a sample, and say what the run would take")
     command.add_argument("--profile", metavar="NAME", help="`slurm`, or a folder with a Snakemake profile")
     command.add_argument("--shard-seconds", type=float, metavar="S", help="the time to aim at for one shard")
     command.add_argument("--prune", action="store_true", help="delete the shards that this study does not use")

@@ -11,13 +11,13 @@ from nimsweep.batch import Array, Batch
 from nimsweep.experiments.base import Experiment, Plays
 from nimsweep.games import silver_dollar, welter
 from nimsweep.games.coins import CoinGame
-from nimsweep.sources import MoveSets
+from nimsweep.sources.field import StepSets
 
 GAMES: dict[str, CoinGame] = {"welter": welter, "silver-dollar": silver_dollar}
 
 
 class CoinExperiment(Experiment):
-    sets: MoveSets | None = None
+    sets: StepSets | None = None
     play: Plays = ("normal",)
 
     @property

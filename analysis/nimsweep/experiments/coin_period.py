@@ -9,10 +9,10 @@ from nimsweep.experiments.figures import Binned, Figure, figure
 from nimsweep.experiments.periodic import FOUND, Periodic
 from nimsweep.games import moving_out
 from nimsweep.games.coins import Coins
-from nimsweep.inputs import InputError, limits
+from nimsweep.inputs import InputError, limits, memory
 from nimsweep.kernels import coin_rows
-from nimsweep.sources import FixedCoins
 from nimsweep.sources.base import Ranked
+from nimsweep.sources.field import FixedCoins
 from nimsweep.sources.pairs import STEP_COLUMNS, Pairs
 
 
@@ -75,6 +75,7 @@ class CoinPeriod(CoinExperiment, Periodic):
 
     def sequences(self, inputs: Batch, variant: Variant, terms: int) -> Array:
         misere = variant["play"] == "misere"
+        memory.require(40 * terms * inputs.size, f"listing {terms:,} values")
         if self.sets is None:
             return np.stack([self._formula(tuple(fixed), misere, terms) for fixed in inputs["fixed"].tolist()])
         values = np.empty((inputs.size, terms), np.int64)

@@ -12,8 +12,8 @@ from nimsweep.experiments.figures import Binned, Figure, figure
 from nimsweep.experiments.restricted import Restricted
 from nimsweep.games.coins import Coins
 from nimsweep.games.plain import Solver
-from nimsweep.sources import Positions
 from nimsweep.sources.base import Ranked
+from nimsweep.sources.field import Positions
 from nimsweep.sources.pairs import Pairs
 
 

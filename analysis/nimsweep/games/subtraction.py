@@ -31,3 +31,8 @@ def values(moves: Collection[int], heaps: int, sink: bool = False, misere: bool 
         reached = [found[option] for option in options(heap, moves, sink)]
         found.append(mex(reached) if reached else int(misere))
     return found
+
+
+def all_but(excluded: Collection[int], heaps: int) -> list[int]:
+    """Return the moves of an all-but set, as far as they matter below `heaps`."""
+    return sorted(set(range(1, heaps + max(excluded) + 1)) - set(excluded))

@@ -159,6 +159,11 @@ def load64(b: Any, out: Any, array: Any, index: Any) -> Any:
     return b.load(_at(b, array, index, out), align=1)
 
 
+@_primitive(lambda array, byte: Vector(array.dtype.bitwidth, 64))
+def load64_at_byte(b: Any, out: Any, array: Any, byte: Any) -> Any:
+    return b.load(_at(b, b.bitcast(array, ir.IntType(8).as_pointer()), byte, out), align=1)
+
+
 @_primitive(_nothing)
 def store(b: Any, out: Any, array: Any, index: Any, x: Any) -> None:
     b.store(x, _at(b, array, index, x.type), align=1)

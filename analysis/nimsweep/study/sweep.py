@@ -8,7 +8,7 @@ from typing import Any
 
 from nimsweep.batch import Batch, Kind, Schema
 from nimsweep.experiments import EXPERIMENTS
-from nimsweep.experiments.base import Experiment, Variant
+from nimsweep.experiments.base import Experiment, Progress, Variant
 from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, Misplaced, Place, choice, suggest
 from nimsweep.inputs.fields import at
@@ -89,12 +89,12 @@ class Sweep:
         variants = self.experiment.variants()
         return tuple(key for key in variants[0] if any(v[key] != variants[0][key] for v in variants))
 
-    def compute(self, variant: Variant, ranks: range) -> Batch:
+    def compute(self, variant: Variant, ranks: range, progress: Progress | None = None) -> Batch:
         """Return the rows of these ranks, with every column."""
         inputs = self.experiment.ranked().take(ranks)
         if not inputs.size:
             return Batch.of([], self.schema, self.labels)
-        rows = self.experiment.compute(inputs, variant)
+        rows = self.experiment.compute(inputs, variant, progress)
         rows.labels = self.labels
         for name, expression in self.keys.let.items():
             with at("let", name):

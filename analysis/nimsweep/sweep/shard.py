@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
 import polars as pl
 from joblib import Parallel, delayed
 
@@ -22,6 +23,8 @@ _PART_NUMBERS = 1 << 20  # fewer rows than hold this many numbers do not get a f
 
 def tasks(sweep: Sweep, ranks: range) -> Iterator[list[range]]:
     """Group the batches into runs of about the same short time."""
+    # Once glibc has freed a block this large it keeps smaller ones for reuse, and a batch takes no page faults.
+    np.empty(31 << 20, np.uint8)
     task: list[range] = []
     spent = 0.0
     for batch, seconds in workload.batches(workload.survey(sweep, ranks, 48 if len(ranks) > 1e6 else 8)):

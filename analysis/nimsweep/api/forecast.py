@@ -1,0 +1,80 @@
+"""What a run would take, from timing a small sample. Nothing is written."""
+
+import io
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from nimsweep.batch import Batch
+from nimsweep.study.sweep import Sweep
+from nimsweep.sweep import workload
+from nimsweep.sweep.frames import to_frame
+from nimsweep.sweep.planner import Planner
+from nimsweep.sweep.reduce import Reduction
+from nimsweep.sweep.workload import Stretch
+
+_PROBES, _PROBE_SECONDS, _LONGEST_PROBE = 12, 0.03, 1.0
+_START_UP = {"shard": 1.0, "merge": 0.8, "check": 0.8, "publish": 3.0, "report": 0.6}  # seconds for each job
+_FIGURE_BYTES = 10**6
+
+
+class Forecast(NamedTuple):
+    sweep: str
+    unit: str
+    ranks: int  # still to compute
+    shards: int
+    core_seconds: float
+    disk_bytes: float
+
+
+class _Overdue(Exception):
+    pass
+
+
+def _probe(sweep: Sweep, ranks: range) -> tuple[float, int, int]:
+    """Return the seconds, rows and stored bytes of a few ranks. One that takes long is broken off."""
+    began, stored, rows = time.thread_time(), io.BytesIO(), Batch(0)
+
+    def watch(heaps: int) -> None:
+        if time.thread_time() > began + _LONGEST_PROBE:
+            raise _Overdue
+
+    with suppress(_Overdue):
+        Reduction.of(sweep, rows := sweep.compute(sweep.experiment.variants()[0], ranks, watch))
+        if not sweep.keys.keep:
+            to_frame(rows, sweep.schema).write_parquet(stored, compression_level=1)
+    return time.thread_time() - began, rows.size, max(0, stored.tell() - 300 * len(sweep.schema))
+
+
+def _calibrate(sweep: Sweep, stretches: list[Stretch]) -> tuple[float, float]:
+    """Return the measured time over the model's, and the bytes of a row."""
+    quick = [stretch for stretch in stretches if stretch.seconds < _LONGEST_PROBE]
+    measured = modelled = rows = size = 0.0
+    for stretch in quick[:: -(len(quick) // _PROBES or 1)]:
+        count = max(1, int(min(_PROBE_SECONDS / stretch.seconds, workload.BATCH_NUMBERS / stretch.numbers)))
+        ranks = stretch.ranks[(max(0, len(stretch.ranks) - count) * 618) // 1000 :][:count]
+        if not modelled:
+            _probe(sweep, ranks)  # loads the kernels
+        seconds, more_rows, more_bytes = _probe(sweep, ranks)
+        weight = len(stretch.ranks) / len(ranks)
+        measured, modelled = measured + seconds * weight, modelled + stretch.seconds * len(stretch.ranks)
+        rows, size = rows + more_rows, size + more_bytes
+    return measured / modelled if modelled else 1, max(4, size / rows) if rows else 50
+
+
+def forecasts(planner: Planner) -> Iterator[Forecast]:
+    planner.vet()
+    plan = planner.plan()
+    for name, sweep in planner.study.sweeps.items():
+        jobs = [job for job in plan.jobs.values() if job.sweep == name]
+        shards, stretches = [job for job in jobs if job.stage == "shard"], planner.surveys[name]
+        with planner.study.blaming(name):
+            scale, row_bytes = _calibrate(sweep, stretches) if shards else (1, 0)
+        count = sum(job.stop - job.start for job in shards)
+        rows = count * sum(len(s.ranks) * s.rows for s in stretches) / sum(len(s.ranks) for s in stretches)
+        seconds = sum(job.seconds * (scale if job.stage == "shard" else 1) for job in jobs)
+        seconds += sum(_START_UP[job.stage] * job.threads for job in jobs)
+        # Rows are stored twice: in the shards and in the table.
+        disk = (0 if sweep.keys.keep else 2 * rows * row_bytes) + 50_000 * len(shards) + _FIGURE_BYTES * bool(jobs)
+        yield Forecast(name, sweep.experiment.unit, count, len(shards), seconds, disk)

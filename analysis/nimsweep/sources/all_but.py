@@ -1,0 +1,35 @@
+"""`sets: {all_but: SETS}`: every positive move except those of each finite set."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from nimsweep.batch import Batch
+from nimsweep.inputs import Misplaced
+from nimsweep.sources.base import Source
+from nimsweep.sources.field import MoveSets
+
+
+class AllBut(Source):
+    key = "all_but"
+    finite = False
+    all_but: MoveSets
+
+    def check(self, folder: Path) -> None:
+        if not self.all_but.finite:
+            raise Misplaced(("all_but",), "takes finite sets, as in {all_but: {size: 2, max: 10}}")
+
+    def parameters(self) -> Sequence[str]:
+        return self.all_but.parameters()
+
+    def parts(self) -> list[Source]:
+        return [self, *self.all_but.parts()]
+
+    def identity(self) -> Any:
+        return self.plain() | {"all_but": self.all_but.identity()}
+
+    def spans(self) -> list[range]:
+        return self.all_but.spans()
+
+    def generate(self, ranks: range) -> Batch:
+        return self.all_but.take(ranks)

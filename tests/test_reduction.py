@@ -1,0 +1,100 @@
+"""`keep`, the summary, the records and the checks, against polars on the whole table."""
+
+import polars as pl
+import pytest
+
+from nimsweep.inputs import limits
+from nimsweep.sweep import workload
+from support import computed, run_here, subtraction, table_bytes, write_study
+
+COMPUTING = ("shard", "merge", "check")
+SWEEP = subtraction({"max": 11}, rule=["wall", "sink"], max_heaps=70, let={"low": "moves[0]", "odd": "period % 2 == 1"})
+CHECKS = {"short": "period < 40", "positive": "size > 0"}
+
+
+def merged(tmp_path, keys, name="out", **options):
+    run_here({"sweeps": {"s": keys}}, tmp_path / name, stages=COMPUTING, **options)
+    return lambda part="": pl.read_parquet(tmp_path / name / "tables" / f"s{part}.parquet")
+
+
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch):
+    monkeypatch.setattr(workload, "BATCH_NUMBERS", 3000)
+
+
+@pytest.fixture(scope="module")
+def whole():
+    return pl.DataFrame(computed(SWEEP), infer_schema_length=None).with_row_index()
+
+
+@pytest.mark.parametrize(
+    "keep",
+    [
+        {"top": 3, "by": ["period", "preperiod"], "per": "max_move"},
+        {"top": 5, "by": "-p_density"},
+        {"top": 2, "by": "p_count", "per": ["size", "odd"], "where": "low > 1"},
+        {"where": "period > 30"},
+    ],
+)
+def test_keep(tmp_path, whole, keep, monkeypatch):
+    monkeypatch.setattr(limits, "UNPROVED_ROWS", 20)
+    expected = []
+    for part in whole.partition_by("rule"):
+        expected += part.filter(~pl.col("proved"))["index"].to_list()[:20]
+        among = part.filter(pl.sql_expr(keep.get("where", "true")))
+        for by in [keep["by"]] if isinstance(keep.get("by"), str) else keep.get("by", []):
+            ranked = among.drop_nulls(by.lstrip("-")).sort(by.lstrip("-"), descending=by[0] != "-", maintain_order=True)
+            expected += ranked.group_by(keep.get("per", "rule")).head(keep["top"])["index"].to_list()
+        expected += [] if "top" in keep else among["index"].to_list()
+    table = merged(tmp_path, SWEEP | {"keep": keep}, shard_seconds=2e-4, threads=2)()
+    assert table.to_dicts() == whole[sorted(set(expected))].drop("index").to_dicts()
+
+
+@pytest.mark.parametrize("keep", [{}, {"keep": {"top": 1, "by": "size"}}])
+def test_summary_records_and_checks_cover_every_row(tmp_path, whole, keep):
+    read = merged(tmp_path, SWEEP | keep | {"checks": CHECKS}, shard_seconds=5e-4)
+    assert read(".summary").group_by("quantity").agg(pl.col("count").sum())["count"].to_list() == [len(whole)] * 5
+    for row in read(".summary").sample(300, seed=1).to_dicts():
+        value = pl.col(row["quantity"])
+        inside = value.is_null() if row["low"] is None else value.is_between(row["low"], row["high"], "left")
+        assert row["count"] == len(whole.filter(inside, rule=row["rule"], max_move=row["max_move"]))
+    assert len(read(".records")) == 2 * 4 * 11 and read(".records")["unproved"].max() > 0
+    for row in read(".records").to_dicts():
+        group = whole.filter(rule=row["rule"], max_move=row["max_move"])
+        assert row["moves"] == group["moves"][group[row["record"]].arg_max()].to_list()
+        assert row["unproved"] == (~group["proved"]).sum()
+    short, positive = read(".checks").to_dicts()
+    failed = whole.filter(pl.col("period") >= 40)
+    assert (short["tested"], short["failed"], short["undecided"]) == (len(whole), len(failed), (~whole["proved"]).sum())
+    assert short["counterexamples"][0] == "{3, 7, 10}, rule wall" and len(short["counterexamples"]) == 5
+    assert (positive["failed"], positive["undecided"], positive["counterexamples"]) == (0, 0, [])
+
+
+def test_many_largest_moves_and_long_periods(tmp_path, monkeypatch):
+    monkeypatch.undo()
+    read = merged(tmp_path, subtraction({"family": "1, n", "for": {"n": "2..700"}}))
+    bins = read(".summary").filter(quantity="period").join(read(), on="max_move")
+    assert len(bins) == 699 and bins.select(pl.col("period").is_between("low", "high", "left").all()).item()
+    assert (bins["high"] <= bins["low"] * 17 / 16 + 1).all()
+
+
+@pytest.mark.parametrize("keep", [{}, {"keep": {"top": 2, "by": "period", "per": "size"}}])
+def test_tables_do_not_depend_on_shards_or_threads(tmp_path, keep, monkeypatch):
+    keys = SWEEP | keep | {"checks": CHECKS, "terms": 300}
+    merged(tmp_path, keys, "many", shard_seconds=1e-3, threads=2)
+    monkeypatch.undo()
+    merged(tmp_path, keys, "one")
+    assert len(list(tmp_path.glob("many/shards/*.json"))) > 8
+    assert table_bytes(tmp_path / "many") == table_bytes(tmp_path / "one")
+
+
+def test_a_filter_that_matches_nothing(tmp_path):
+    read = merged(tmp_path, subtraction({"max": 5, "where": "size > 9"}, checks=CHECKS))
+    assert read().is_empty() and "period" in read().columns and read(".checks")["tested"].to_list() == [0, 0]
+
+
+def test_a_dry_run_forecasts_and_writes_nothing(cli, tmp_path):
+    write_study(tmp_path / "s.yaml", {"s": subtraction({"size": 3, "max": 20})})
+    printed = cli("run", "s.yaml", "--dry-run", "--cores", "2")
+    assert "s: 1,140 sets in 1 shard" in printed and "on 2 cores" in printed and "MB in results/s" in printed
+    assert [path.name for path in tmp_path.iterdir()] == ["s.yaml"]
