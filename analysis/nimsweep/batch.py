@@ -75,7 +75,10 @@ Column = Array | Lists
 
 def constant(value: Any, rows: int) -> Array:
     """Return a column that takes no memory."""
-    return np.broadcast_to(value, rows)
+    single = np.array([value])
+    column = np.ndarray(rows, single.dtype, single, strides=(0,))
+    column.flags.writeable = False
+    return column
 
 
 def is_constant(column: Column) -> bool:
@@ -83,13 +86,15 @@ def is_constant(column: Column) -> bool:
 
 
 def _take(column: Any, rows: Array) -> Any:
-    return constant(column[0], len(rows)) if is_constant(column) else column[rows]
+    if is_constant(column):
+        return column[: len(rows)] if len(rows) <= len(column) else constant(column[0], len(rows))
+    return column[rows]
 
 
 def _join(columns: Sequence[Any]) -> Any:
     if isinstance(columns[0], Lists):
         return Lists.sized(np.concatenate([c.sizes for c in columns]), _join([c.items for c in columns]))
-    if all(is_constant(column) and column[0] == columns[0][0] for column in columns):
+    if all(map(is_constant, columns)) and len({column.item(0) for column in columns}) == 1:
         return constant(columns[0][0], sum(map(len, columns)))
     return np.concatenate(columns)
 
@@ -144,7 +149,7 @@ class Batch:
         if len(parts) == 1:
             return parts[0]
         columns = {name: _join([part[name] for part in parts]) for name in parts[0].columns}
-        nulls = {name: _join([part.null(name) for part in parts]) for p in parts for name in p.nulls}
+        nulls = {name: _join([part.null(name) for part in parts]) for name in {n for p in parts for n in p.nulls}}
         return Batch(sum(part.size for part in parts), columns, nulls, parts[0].labels)
 
     def __getitem__(self, name: str) -> Any:

@@ -13,6 +13,7 @@ from nimsweep.games import periods
 from nimsweep.games.periods import Period
 from nimsweep.inputs import limits
 from nimsweep.inputs.fields import number
+from nimsweep.kernels import tally
 
 # The rows of a kernel's result; it stops after the third if only outcomes were asked for.
 FOUND = ("outcome_period", "outcome_preperiod", "p_count", "period", "preperiod", "max_value", "saltus")
@@ -73,8 +74,7 @@ class Periodic(Experiment):
             rows.put(name, column, unproved)
         if len(found) == len(FOUND):
             rows.put("max_value", rows["max_value"], unproved | (rows["saltus"] != 0))
-        with np.errstate(all="ignore"):
-            rows.put("p_density", found[2] / found[0], unproved)
+        rows.put("p_density", tally.ratios(found[2], found[0]), unproved)
         if self.terms:
             values = self.shown(self.sequences(rows, variant, self.terms))
             rows.put("sequence", Lists(np.arange(rows.size + 1) * self.terms, values.ravel()))

@@ -67,7 +67,10 @@ def _preperiod(moves: Vec, hops: Vec, sink: bool, misere: bool, width: int) -> V
     """Walk two copies one period apart. The preperiod ends inside the last gap in which they differ."""
     behind = ahead = moves
     skipped = simd.fill(moves, 0)
-    for step in range(simd.largest(hops)):
+    together = simd.smallest(hops - 1)  # an unused lane wraps round
+    for _ in range(together):
+        ahead = _hop(ahead, moves)[0]
+    for step in range(together, simd.largest(hops)):
         state, gap = _hop(ahead, moves)
         ahead, skipped = simd.where(hops > step, state, ahead), simd.where(hops > step, gap, skipped)
     # Every rule gives the normal wall outcomes, after a lead of N-positions (a P-position first, in one).
@@ -102,7 +105,7 @@ def _prove(masks: NDArray[np.uint64], work: Words, sink: bool, misere: bool, mos
         index = simd.load(closed, INDEX * row + i)
         real = simd.lane_numbers(index) < count - left - i
         hops_taken = simd.where(real, simd.load(closed, HOPS * row + i), 0)
-        moves = simd.load(closed, MOVES * row + i)
+        moves = simd.where(real, simd.load(closed, MOVES * row + i), 0)
         simd.scatter(out[0], index, simd.load(closed, HEAPS * row + i) + hops_taken, real)
         simd.scatter(out[1], index, _preperiod(moves, hops_taken, sink, misere, 8 * work.itemsize), real)
         simd.scatter(out[2], index, hops_taken, real)

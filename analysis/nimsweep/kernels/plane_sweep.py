@@ -16,7 +16,7 @@ from nimsweep.kernels.simd import Vec
 Integers = NDArray[np.int64]
 MOST_MOVES, LARGEST_MOVE = 64, 1 << 14
 MEMORY = 1 << 23  # words of planes for a vector of sets; longer sequences are left unproved
-STRAGGLERS = 3
+STRAGGLERS = 6
 LAST = 64 * 16
 Rules = tuple[bool, bool, bool]  # nim values (not outcomes only), sink, misère
 

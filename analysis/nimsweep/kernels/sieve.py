@@ -18,7 +18,8 @@ Words = NDArray[np.uint64]
 Integers = NDArray[np.int64]
 CHUNK = 1 << 12  # heaps in a vector
 SEGMENT = 1 << 20  # heaps that share one trip through the distant part of the plane
-GROUP = 16  # moves in one pass over a segment
+LEVELS = (CHUNK, 1 << 16, SEGMENT, 1 << 62)  # a move this long is pulled for as many heaps at once
+GROUP = 32  # moves in one pass, whose loads then meet in the cache
 PAD = SEGMENT // 64  # empty words before heap 0
 ONE = np.uint64(1)
 
@@ -60,23 +61,24 @@ def _fill_segment(
 ) -> int:  # fmt: skip
     """Fill a segment of a plane that begins at heap `first`. Return how many `members` it now has."""
     stop = min(start + SEGMENT, 64 * (len(plane) - 64))
-    near, far = np.searchsorted(moves, CHUNK), np.searchsorted(moves, SEGMENT)
-    reach = int(np.searchsorted(moves, stop - first))
-    swapped = count < len(members) and 2 * count < reach
-    for group in range(far, far if swapped else reach, GROUP):
-        for word in range(start // 64, stop // 64, CHUNK // 64):
-            _pull(blocked, word, copies, offsets[group : min(group + GROUP, reach)])
-    for word in range(max(start, first & -CHUNK) // 64, stop // 64, CHUNK // 64):
+    swapped = count < len(members) and 2 * count < np.searchsorted(moves, stop - first)
+    start = max(start, first & -CHUNK)
+    for word in range(start // 64, stop // 64, CHUNK // 64):
         if swapped:
             _pull(blocked, word, move_copies, members[:count])
-        else:
-            _pull(blocked, word, copies, offsets[near : min(far, np.searchsorted(moves, 64 * word + CHUNK - first))])
+        for level in range(0 if swapped else len(LEVELS) - 1):
+            if 64 * word % LEVELS[level] == 0:
+                end = min(64 * word + LEVELS[level], stop)
+                last = int(np.searchsorted(moves, min(LEVELS[level + 1], end - first)))
+                for group in range(np.searchsorted(moves, LEVELS[level]), last, GROUP):
+                    for later in range(word, end // 64, CHUNK // 64):
+                        _pull(blocked, later, copies, offsets[group : min(group + GROUP, last)])
         _settle(blocked, plane, word, pushes)
-        later = simd.load64(plane, word)
-        simd.store(copies, PAD + word, later)
+        found = simd.load64(plane, word)
+        simd.store(copies, PAD + word, found)
         earlier = simd.load64(copies, PAD + word - 1)
         for shift in shifts:
-            simd.store(copies, shift * copies.shape[1] + PAD + word, later << shift | earlier >> 64 - shift)
+            simd.store(copies, shift * copies.shape[1] + PAD + word, found << shift | earlier >> 64 - shift)
         for at in range(word, word + 64 if count < len(members) else word):
             bits = plane[at]
             while bits:

@@ -93,3 +93,11 @@ def pack(offsets: Integers, items: NDArray[np.int32]) -> NDArray[np.uint64]:
             mask |= np.uint64(1) << np.uint64(items[np.uint64(at)] - 1)
         masks[row] = mask
     return masks
+
+
+@kernel
+def sizes_of(masks: NDArray[np.uint64]) -> Integers:
+    sizes = np.empty(len(masks), np.int64)
+    for row in range(len(masks)):
+        sizes[row] = simd.popcount(masks[row])
+    return sizes

@@ -19,7 +19,7 @@ class Masks(Lists):
 
     @cached_property
     def sizes(self) -> Array:
-        return np.bitwise_count(self.masks).astype(np.int64)
+        return subsets.sizes_of(self.masks)
 
     def __len__(self) -> int:
         return len(self.masks)

@@ -39,7 +39,7 @@ def count(batch: Batch, quantities: Sequence[str]) -> Counts:
     for i, name in enumerate(quantities):
         values, fraction = batch[name], batch[name].dtype.kind == "f"
         if table is not None and name not in batch.nulls:
-            (tally.count_fractions if fraction else tally.count_whole)(values, groups, table.ravel()[i * BINS :])
+            tally.count(values, fraction, groups, table.ravel()[i * BINS :])
         else:
             bins = np.where(batch.null(name), BINS - 1, np.searchsorted(tally.edges(fraction)[0], values, "right") - 1)
             parts.append(Counts(*np.unique((moves * len(quantities) + i) * BINS + bins, return_counts=True)))
