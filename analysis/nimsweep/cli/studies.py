@@ -5,7 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from nimsweep.cli.status import StatusLine
-from nimsweep.inputs import plural
+from nimsweep.inputs import choice, plural
 
 
 def _dry_run(args: Namespace) -> None:
@@ -56,6 +56,17 @@ def run(args: Namespace) -> None:
     return None
 
 
+def studies(args: Namespace) -> None:
+    from nimsweep.study import shipped
+
+    texts = {name: path.read_text(encoding="utf-8") for name, path in shipped.studies().items()}
+    if args.name is not None:
+        print(texts[choice("study", args.name, texts)], end="")
+    else:
+        for name, text in texts.items():
+            print(f"{name:{max(map(len, texts))}}  {text.splitlines()[0].removeprefix('# ')}")
+
+
 def add_commands(commands: Any) -> None:
     command = commands.add_parser("run", help="run a study, or what is left of it")
     command.add_argument("study", nargs="?", metavar="STUDY", help="a file, or a shipped study (default: default)")
@@ -67,3 +78,7 @@ def add_commands(commands: Any) -> None:
     command.add_argument("--prune", action="store_true", help="delete the shards that this study does not use")
     command.epilog = "Arguments after -- go to Snakemake."
     command.set_defaults(command=run)
+
+    command = commands.add_parser("studies", help="list the shipped studies, or print one to start from")
+    command.add_argument("name", nargs="?", metavar="NAME")
+    command.set_defaults(command=studies)

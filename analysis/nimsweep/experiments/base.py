@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.experiments.figures import Binned, Figure
+from nimsweep.experiments.tables import Table
 from nimsweep.inputs.fields import Several, Strict
 from nimsweep.sources.base import Ranked, Source
 
@@ -47,6 +48,9 @@ class Experiment(Strict):
     def records(self) -> tuple[str, ...]:
         """Return the columns whose largest value for each `max_move` is worth knowing."""
         return ()
+
+    def tables(self) -> dict[str, Table]:
+        return {}
 
     def unmeasured(self) -> tuple[str, ...]:
         """Return the columns that these options leave null throughout."""

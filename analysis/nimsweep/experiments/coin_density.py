@@ -14,6 +14,7 @@ from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.experiments.base import Progress, Variant
 from nimsweep.experiments.coin_games import CoinExperiment
 from nimsweep.experiments.figures import Binned, Figure, figure
+from nimsweep.experiments.tables import Table, table
 from nimsweep.games import dollar
 from nimsweep.games.plain import Solver, TooLarge
 from nimsweep.inputs import InputError, Misplaced, limits, plural
@@ -135,6 +136,9 @@ class CoinDensity(CoinExperiment):
             solver, first = Solver(partial(options, steps=steps), row["play"] == "misere"), bool(self.bag)
             count += sum(not solver.value(p) for p in combinations(range(first, first + squares), coins))
         return self._counted(squares, coins, count)
+
+    def tables(self) -> dict[str, Table]:
+        return {"p-counts": table("exact counts of P-positions.", *self.labels, "positions", "p_count", "p_density")}
 
     def figures(self) -> dict[str, Figure | Binned]:
         wide = self.squares[-1] >= 8 * self.squares[0]

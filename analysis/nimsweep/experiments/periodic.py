@@ -9,6 +9,7 @@ import numpy as np
 from nimsweep.batch import Array, Batch, Lists, Row, Schema, constant
 from nimsweep.experiments.base import Experiment, Plays, Variant
 from nimsweep.experiments.figures import Binned, Figure, figure
+from nimsweep.experiments.tables import Table, table
 from nimsweep.games import periods
 from nimsweep.games.periods import Period
 from nimsweep.inputs import limits
@@ -88,6 +89,13 @@ class Periodic(Experiment):
         if self.terms:
             row["sequence"] = [value if self.nim else min(value, 1) for value in values(self.terms)]
         return row | dict.fromkeys(self.unmeasured())
+
+    def tables(self) -> dict[str, Table]:
+        if not self.terms:
+            return {}
+        period, preperiod = self.records()[:2]
+        caption = ("nim values" if self.nim else "outcomes (0 for P)") + ", with the period overlined."
+        return {"catalogue": table(caption, *self.labels, preperiod, period, "sequence")}
 
     def figures(self) -> dict[str, Figure | Binned]:
         period, preperiod = self.records()[:2]

@@ -11,6 +11,7 @@ from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.experiments.base import Progress, Variant
 from nimsweep.experiments.figures import Binned, Figure, figure
 from nimsweep.experiments.subtraction_games import SubtractionExperiment, flags
+from nimsweep.experiments.tables import Table, table
 from nimsweep.games import subtraction
 from nimsweep.games.plain import TooLarge
 from nimsweep.inputs import limits, memory, numbers
@@ -127,6 +128,11 @@ class SubtractionDensity(SubtractionExperiment):
             raise TooLarge
         values = subtraction.values(moves, heaps, *flags(row))
         return self._counted(heaps, values.count(0), max(values))
+
+    def tables(self) -> dict[str, Table]:
+        columns = [*self.labels, "p_count", "p_density", *["max_value"] * (self.values == "nim")]
+        round_numbers = f"heaps in {[self.heaps, *(10**power for power in range(1, 16))]}"
+        return {"p-counts": table("P-positions among the first heaps.", *columns, where=round_numbers)}
 
     def figures(self) -> dict[str, Figure | Binned]:
         few = sum(map(len, self.sets.spans())) <= 9

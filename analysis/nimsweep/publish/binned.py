@@ -72,7 +72,10 @@ def _distribution(tables: Tables, quantity: str, parts: list[tuple[Axes, pl.Data
             edges = np.unique([low, high])
             height = np.zeros(len(edges) - 1)
             height[np.searchsorted(edges, low)] = count / (high - low) if whole else count
-            panel.stairs(height, edges - 0.5 * whole, fill=True)
+            if whole and edges[-1] <= 64:
+                panel.bar((edges[1:] + edges[:-1] - 1) / 2, height, np.diff(edges) - 0.2)
+            else:
+                panel.stairs(height, edges - 0.5 * whole, fill=True)
             heights += list(height[height > 0])
     averaged = everything.select((pl.col("high") - pl.col("low")).max()).item() > 1
     if whole:

@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from nimsweep.publish import latex, page
 from nimsweep.study.model import Study
 from nimsweep.sweep import identity
 from nimsweep.sweep.folder import FORMAT, Folder
@@ -18,7 +19,7 @@ def run(folder: Folder, study: Study, job: Job) -> dict[str, Any]:
     resolved = yaml.safe_dump(study.plain(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
     folder.write("study.yaml", resolved)
     sweeps: dict[str, dict[str, Any]] = {
-        name: {"unit": sweep.experiment.unit, "code": identity.code(sweep)} for name, sweep in study.sweeps.items()
+        name: {"table": f"tables/{sweep.stem}", "code": identity.code(sweep)} for name, sweep in study.sweeps.items()
     }
     files = {name: folder.sha256(name) for name in ("study.yaml", *study.files())}
     for name in job.needs:
@@ -26,6 +27,9 @@ def run(folder: Folder, study: Study, job: Job) -> dict[str, Any]:
         assert stamp, f"{name} is missing"
         sweeps[stamp.facts.pop("sweep")] |= stamp.facts
         files |= stamp.files
+    shown = {name: facts.pop("tables") for name, facts in sweeps.items()}
+    texts = [(folder / name).read_text(encoding="utf-8") for tables in shown.values() for name in tables]
+    folder.write("tables.tex", latex.document(texts))
     manifest = {
         "format": FORMAT,
         "nimsweep": version("nimsweep"),
@@ -34,5 +38,6 @@ def run(folder: Folder, study: Study, job: Job) -> dict[str, Any]:
         "study": study.plain(),
         "sweeps": sweeps,
     }
+    folder.write("report.html", page.report(folder, study.title or study.name, manifest, shown, files, resolved))
     folder.write_json("manifest.json", manifest | {"files": dict(sorted((files | folder.written).items()))})
     return {}

@@ -4,7 +4,7 @@ from typing import Any
 
 from nimsweep.experiments.figures import Binned
 from nimsweep.inputs.fields import at
-from nimsweep.publish import binned, canvas, findings, plots
+from nimsweep.publish import binned, canvas, findings, fits, latex, listings, page, plots
 from nimsweep.publish.tables import Tables
 from nimsweep.study.model import STYLE_COPY
 from nimsweep.study.names import file_name
@@ -30,4 +30,13 @@ def _figures(tables: Tables, styled: bool) -> dict[str, str]:
 
 def run(folder: Folder, sweep: Sweep, style: str | None) -> dict[str, Any]:
     tables = Tables(folder, sweep)
-    return {"findings": findings.sentences(tables), "figures": _figures(tables, bool(style))}
+    grids, sentences = listings.grids(tables), findings.sentences(tables)
+    if found := list(fits.results(tables)):
+        folder.write_json(f"tables/{sweep.stem}.fit.json", {result.key: result.plain() for result in found})
+        grids = {"fit": fits.grid(sweep.name, found)} | grids
+        sentences += [result.sentence() for result in found]
+    files = {f"tables/{sweep.stem}.{file_name(name)}.tex": grid for name, grid in grids.items()}
+    for name, grid in files.items():
+        folder.write(name, latex.table(grid))
+    shown = {name: page.table(grid) for name, grid in files.items()}
+    return {"findings": sentences, "figures": _figures(tables, bool(style)), "tables": shown}

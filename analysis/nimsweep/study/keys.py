@@ -2,9 +2,10 @@
 
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import model_validator
 
 from nimsweep.experiments.figures import Figure
+from nimsweep.experiments.tables import Table
 from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, limits
 from nimsweep.inputs.fields import Several, Strict, number
@@ -23,23 +24,6 @@ class Keep(Strict):
         if bool(self.top) != bool(self.by) or not (self.top or (self.where and not self.per)):
             raise InputError("write {top: 3, by: period, per: max_move} or {where: period > 100}")
         return self
-
-
-def _headed(columns: object) -> object:
-    """A list of columns is a mapping in which each is its own heading."""
-    if isinstance(columns, str):
-        columns = [column.strip() for column in columns.split(",")]
-    return {str(column): column for column in columns} if isinstance(columns, list) else columns
-
-
-class Table(Strict):
-    """A LaTeX table of a sweep's rows."""
-
-    columns: Annotated[dict[str, Expression], BeforeValidator(_headed, dict[str, str] | list[str] | str)]
-    where: Expression | None = None
-    sort: Several[str] | None = None
-    limit: Annotated[int, *number(1, limits.TABLE_ROWS)] | None = None
-    caption: str | None = None
 
 
 class Common(Strict):

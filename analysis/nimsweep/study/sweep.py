@@ -127,10 +127,16 @@ class Sweep:
             if keep.where:
                 self._expect(("keep", "where"), keep.where, NUMBERS)
 
+    def _one_row_for_each_value(self) -> bool:
+        experiment = self.experiment
+        families = [source for source in experiment.sources().values() if source.parameters()]
+        rows = sum(map(len, experiment.ranked().spans())) * experiment.rows_per_rank()
+        return len(experiment.parameters()) == 1 and rows == len(families[0].spans()[0])
+
     def _check_publication(self) -> None:
         self._expect_columns(("fit",), self.keys.fit, ("int",))
-        if self.keys.fit and (len(self.experiment.parameters()) != 1 or self.keys.keep):
-            raise Misplaced(("fit",), "needs a family with one parameter under `for`, and no `keep`")
+        if self.keys.fit and (self.keys.keep or not self._one_row_for_each_value()):
+            raise Misplaced(("fit",), "needs a family with one parameter, one row for each value of it, and no `keep`")
         check_names(self.keys.figures, ("figures",))
         for name, figure in self.keys.figures.items():
             for key, expression in figure.expressions().items():

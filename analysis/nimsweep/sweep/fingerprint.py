@@ -22,6 +22,8 @@ def _read(module: str) -> tuple[str, set[str]]:
     path = None if module in _REGISTRIES else _path(module)
     source = path.read_text(encoding="utf-8") if path else ""
     imports = set()
+    if path and path.with_suffix(".html").is_file():  # its template
+        source += path.with_suffix(".html").read_text(encoding="utf-8")
     for package, names in _IMPORT.findall(source):
         members = [f"{package}.{name}" for name in re.findall(r"\w+", names) if name.islower()]
         imports |= {package, *filter(_path, members)}

@@ -21,7 +21,7 @@ def check_ours(folder: Folder, study: Study) -> None:
     if (found := manifest(folder)) and found["format"] > FORMAT:
         raise InputError(f"{folder.root} was written by a newer nimsweep; upgrade, or choose another --out")
     if not found and not (folder / STATE).is_dir():
-        names = ["study.yaml", "report.html", "manifest.json"]
+        names = ["study.yaml", "report.html", "tables.tex", "manifest.json"]
         names += [f"tables/{sweep.stem}.{kind}" for sweep in study.sweeps.values() for kind in ("parquet", "csv")]
         for name in (*names, *(f"figures/{sweep.stem}" for sweep in study.sweeps.values())):
             if (folder / name).exists():

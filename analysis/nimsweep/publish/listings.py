@@ -1,0 +1,119 @@
+"""Choose the rows and columns of a sweep's printed tables."""
+
+from typing import Any
+
+import polars as pl
+
+from nimsweep.batch import Batch, Row, Schema
+from nimsweep.experiments.tables import Table
+from nimsweep.expressions import Expression
+from nimsweep.inputs import limits
+from nimsweep.inputs.fields import at
+from nimsweep.publish.grids import AtLeast, Grid, Word
+from nimsweep.publish.tables import KEPT_ONLY, Tables, heading
+from nimsweep.sweep.frames import to_batch, to_frame
+
+_RECORD_ROWS = 200
+
+
+def _sorted(frame: pl.DataFrame, keys: tuple[str, ...], schema: Schema) -> pl.DataFrame:
+    order = []
+    for key in keys:
+        column = pl.col(name := key.removeprefix("-"))
+        order += [(part, key != name) for part in [column.str.len_bytes()] * (schema[name] == "count") + [column]]
+    if not order:
+        return frame
+    return frame.sort(
+        [part for part, _ in order], descending=[down for _, down in order], nulls_last=True, maintain_order=True
+    )
+
+
+def _select(tables: Tables, spec: Table, needed: list[Expression]) -> tuple[Batch, int]:
+    """Return the rows to print, and how many matched."""
+    sweep, keys = tables.sweep, spec.sort or ()
+    best: list[pl.DataFrame] = []
+    matched, limit = 0, spec.limit or limits.TABLE_ROWS
+    for batch in tables.batches({}, [*needed, *(Expression(key.removeprefix("-")) for key in keys)], spec.where):
+        if keys or matched < limit:
+            frame = to_frame(batch, {name: sweep.schema[name] for name in batch.columns})
+            best = [_sorted(pl.concat([*best, frame]), keys, sweep.schema).head(limit)]
+        matched += batch.size
+    return to_batch(best[0], sweep.schema, sweep.labels), matched
+
+
+def _word(row: Row, period: str, preperiod: str) -> Word:
+    terms, start = row["sequence"], row[preperiod]
+    if start is None or start + row[period] > len(terms):
+        return Word(terms, [])
+    return Word(terms[:start], terms[start : start + row[period]], row["saltus"] or 0)
+
+
+def _cells(tables: Tables, batch: Batch, rows: list[Row], expression: Expression) -> list[Any]:
+    if expression.text == "sequence" and tables.sweep.experiment.records():
+        return [_word(row, *tables.sweep.experiment.records()[:2]) for row in rows]
+    if expression.text in batch.columns:
+        return [row[expression.text] for row in rows]
+    values, undecided = expression.evaluate(batch)
+    return [None if null else value for value, null in zip(values.tolist(), undecided)]
+
+
+def _listing(tables: Tables, spec: Table, caption: str, tidy: bool) -> Grid:
+    sweep = tables.sweep
+    shown = {expression.text for expression in spec.columns.values()}
+    columns = {name: Expression(name) for name in sweep.varied if name not in shown} | spec.columns
+    helpers = [Expression(name) for name in (*sweep.experiment.records(), "saltus") if "sequence" in shown]
+    batch, matched = _select(tables, spec, [*columns.values(), *helpers])
+    rows = batch.rows()
+    cells = {name: _cells(tables, batch, rows, expression) for name, expression in columns.items()}
+    notes = [KEPT_ONLY] * bool(sweep.keys.keep)
+    notes += [f"The first {batch.size:,} of {matched:,} rows."] * (matched > batch.size)
+    return _tidied(Grid(caption, list(map(heading, cells)), list(map(list, zip(*cells.values()))), notes), tidy)
+
+
+def _tidied(grid: Grid, tidy: bool = True) -> Grid:
+    """Drop the columns that say nothing: all null, or all false."""
+    used = [
+        i for i in range(len(grid.headings)) if any(row[i] is not None and row[i] is not False for row in grid.rows)
+    ]
+    if tidy and used:
+        grid.headings, grid.rows = [grid.headings[i] for i in used], [[row[i] for i in used] for row in grid.rows]
+    return grid
+
+
+def _records(tables: Tables, quantity: str) -> Grid:
+    sweep, holders = tables.sweep, tables.records.filter(record=quantity)
+    notes = ["Where it says at least, an unproved set may beat the record."] * bool(holders["unproved"].sum())
+    open_groups = (
+        tables.summary.filter(pl.col("low").is_null(), quantity=quantity).height - (holders["unproved"] > 0).sum()
+    )
+    notes += [f"For {open_groups} more largest moves no set was proved."] * bool(open_groups)
+    if len(holders) > _RECORD_ROWS:
+        rising = pl.col(quantity) > pl.col(quantity).cum_max().shift(fill_value=-1)
+        holders = holders.filter(rising.over(sweep.varied) if sweep.varied else rising)
+        notes.append("Only records that beat all those with a smaller largest move.")
+    if len(holders) > limits.TABLE_ROWS:
+        holders = holders.tail(limits.TABLE_ROWS)
+        notes.append(f"The last {limits.TABLE_ROWS:,}.")
+    names = [*sweep.varied, "max_move", quantity, *sweep.experiment.labels]
+    rows = [
+        [AtLeast(row[name]) if name == quantity and row["unproved"] else row[name] for name in names]
+        for row in holders.to_dicts()
+    ]
+    caption = f"{sweep.name}: the longest {heading(quantity)} for each largest move, and the first set to reach it."
+    return _tidied(Grid(caption, list(map(heading, names)), rows, notes))
+
+
+def grids(tables: Tables) -> dict[str, Grid]:
+    """Return the user's tables, then the default ones whose names they have not taken."""
+    sweep, found = tables.sweep, {}
+    for name, spec in sweep.keys.tables.items():
+        with at("tables", name):
+            found[name] = _listing(tables, spec, spec.caption or f"{sweep.name}: {name}.", tidy=False)
+    taken = {name.casefold() for name in found}
+    for name, spec in sweep.experiment.tables().items():
+        if name not in taken:
+            found[name] = _listing(tables, spec, f"{sweep.name}: {spec.caption}", tidy=True)
+    for name, quantity in zip(("records", "preperiod-records"), sweep.experiment.records()):
+        if name not in taken and (name == "records" or tables.records.filter(record=quantity)[quantity].sum()):
+            found[name] = _records(tables, quantity)
+    return found

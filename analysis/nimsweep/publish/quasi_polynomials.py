@@ -1,0 +1,84 @@
+"""Guess an exact formula: a polynomial on each residue class, from some point on.
+
+Each class is fitted through as few points as determine its polynomial. All the other points only confirm it,
+and no formula is given unless they are enough and cover at least half the data.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import takewhile
+from math import lcm
+from typing import NamedTuple
+
+DEGREE, MODULUS = 6, 1000  # the largest tried
+SPARE_IN_CLASS, SPARE = 2, 5  # the fewest confirming points
+Point = tuple[int, int]
+Polynomial = tuple[Fraction, ...]  # constant term first
+
+
+class Fit(NamedTuple):
+    modulus: int
+    start: int
+    stop: int  # inclusive
+    polynomials: list[Polynomial | None]  # None for a class with no data
+    fitted: int  # points
+    confirmed: int
+
+
+def interpolate(points: Sequence[Point]) -> Polynomial:
+    """
+    >>> [str(c) for c in interpolate([(1, 1), (2, 3), (3, 6)])]
+    ['0', '1/2', '1/2']
+    """
+    result, basis = [Fraction(0)] * len(points), [1]  # Newton's form: the basis vanishes on the earlier points
+    for x, y in points:
+        so_far, weight = (sum(c * x**i for i, c in enumerate(terms)) for terms in (result, basis))
+        for i, c in enumerate(basis):
+            result[i] += Fraction(y - so_far) / weight * c
+        basis = [low - x * high for low, high in zip([0, *basis], [*basis, 0])]
+    return tuple(result)
+
+
+def _agreeing_tail(polynomial: Polynomial, points: Sequence[Point]) -> int:
+    scale = lcm(*(c.denominator for c in polynomial))
+    whole = [int(c * scale) for c in polynomial]
+    return len(list(takewhile(lambda p: sum(c * p[0] ** i for i, c in enumerate(whole)) == p[1] * scale, points[::-1])))
+
+
+def _fit_class(points: Sequence[Point], middle: int) -> tuple[Polynomial | None, int]:
+    """Return the simplest polynomial that holds from `middle` on, and how many points come before it holds."""
+    for count in range(1, min(DEGREE + 1, len(points) - SPARE_IN_CLASS) + 1):
+        polynomial = interpolate(points[-count:])
+        tail = _agreeing_tail(polynomial, points)
+        if tail >= count + SPARE_IN_CLASS and (tail == len(points) or points[-tail - 1][0] < middle):
+            return polynomial, len(points) - tail
+    return None, len(points)
+
+
+def _fit_modulo(points: Sequence[Point], modulus: int) -> Fit | None:
+    classes, middle = defaultdict(list), points[len(points) // 2][0]
+    for point in points:
+        classes[point[0] % modulus].append(point)
+    polynomials: list[Polynomial | None] = [None] * modulus
+    exception = points[0][0] - 1
+    for residue, members in classes.items():
+        polynomials[residue], before = _fit_class(members, middle)
+        if before and (exception := max(exception, members[before - 1][0])) >= middle:
+            return None
+    covered, used = [x for x, _ in points if x > exception], {r: p for r, p in enumerate(polynomials) if p}
+    fitted = sum(map(len, used.values()))
+    spare = [sum(x > exception for x, _ in classes[residue]) - len(p) for residue, p in used.items()]
+    if min(spare) < SPARE_IN_CLASS or sum(spare) < SPARE:
+        return None
+    return Fit(modulus, covered[0], covered[-1], polynomials, fitted, sum(spare))
+
+
+def fit(points: Sequence[Point]) -> Fit | None:
+    """Return the formula with the least modulus, for points in ascending order."""
+    for modulus in range(1, min(MODULUS, (points[-1][0] - points[0][0]) // 2) + 1) if points else ():
+        # Trying the last points first spares a long sequence most of the work.
+        tail = points[-2 * (DEGREE + 3) * modulus :]
+        if (len(tail) == len(points) or _fit_modulo(tail, modulus)) and (found := _fit_modulo(points, modulus)):
+            return found
+    return None
