@@ -53,7 +53,8 @@ def run_here(study, out, shard_seconds=None, stages=None, threads=1):
     with ExitStack() as locks:
         plan = running.take_over(planner, locks)
         jobs = [job for job in plan.jobs.values() if not stages or job.stage in stages]
-        for job in sorted(jobs, key=lambda job: job.stage != "shard"):
+        jobs.sort(key=lambda job: job.stage != "shard")
+        for job in jobs:
             worker.work(Folder(Path(out)), plan, job, threads)
     return jobs
 

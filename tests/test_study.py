@@ -86,3 +86,36 @@ def test_yaml_makes_no_guesses(tmp_path):
 def test_a_resolved_study_reads_back_the_same(tmp_path, name):
     plain = Study.load(name).plain()
     assert load(tmp_path, yaml.safe_dump(plain, sort_keys=False)).plain() == plain
+
+
+LAUGHS = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
+    f"a{i}: &a{i} [{f'*a{i - 1}, ' * 9}]\n" for i in range(1, 12)
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (LAUGHS, "aliases"),
+        ("a: &a [*a]", "contains itself"),
+        ("a: " + "[" * 9999, "dep"),
+        ("a: " + "[" * 99, "deep"),
+        (HEAD + "    sets: [[1e8]]", "limit of 10,000,000"),
+        (HEAD + "    sets: [[1..1e15]]", "more than 1,000,000"),
+        (HEAD + "    sets: [[1e9999]]", "digits"),
+        (HEAD + "    sets: {max: 1e7}", "2^62"),
+        (HEAD + "    sets: {max: 1e7, symmetric: true}", "2^62"),
+        (HEAD + "    sets: {random: 9, max: 1e7}", "at most"),
+        (HEAD + "    sets: {family: a, for: {a: 1..1e12, b: 1..1e12}}", "grid"),
+        (HEAD + "    sets: {max: 60}\n    keep: {top: 1, by: period}", "shards"),
+        (SETS + "    let: {x: " + "1+" * 2000 + "1}", "longer than"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_limits(refused, tmp_path, text, cause):
+    (tmp_path / "s.yaml").write_text(text)
+    assert cause in refused("run", "s.yaml")
+
+
+def test_too_many_shards(refused):
+    assert "--shard-seconds" in refused("run", "cubic", "--shard-seconds", "1e-9")

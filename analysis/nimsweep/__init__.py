@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from nimsweep.api.results import Results
     from nimsweep.api.running import run
     from nimsweep.api.sequences import period, values
+    from nimsweep.api.verification import verify
     from nimsweep.games.nim import mex, nim_sum
     from nimsweep.games.plain import Split
     from nimsweep.inputs import InputError, RunError
@@ -20,6 +21,7 @@ _HOMES = {
     "api.results": ("Results",),
     "api.running": ("run",),
     "api.sequences": ("period", "values"),
+    "api.verification": ("verify",),
     "games.nim": ("mex", "nim_sum"),
     "games.plain": ("Split",),
     "inputs": ("InputError", "RunError"),
@@ -41,6 +43,7 @@ __all__ = [
     "solve",
     "solve_sum",
     "values",
+    "verify",
 ]
 
 

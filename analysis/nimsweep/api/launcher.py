@@ -19,9 +19,9 @@ class Snakemake:
         command = [sys.executable, "-P", "-m", __name__]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, text=True, process_group=0)
 
-    def start(self, arguments: list[str], log: Path) -> None:
+    def start(self, arguments: list[str], folder: Path, log: str) -> None:
         assert self._process.stdin
-        print(json.dumps([str(log), arguments]), file=self._process.stdin, flush=True)
+        print(json.dumps([str(folder.absolute()), log, arguments]), file=self._process.stdin, flush=True)
 
     def wait(self, seconds: float) -> int | None:
         """Return the exit status, or None if it still runs."""
@@ -48,6 +48,17 @@ def _outlive_no_parent() -> None:
     os.killpg(0, signal.SIGKILL)
 
 
+def _keep_paths_relative() -> None:
+    """Snakemake puts the full path of a scratch folder into each cluster job's command, unfit for a shell.
+
+    Jobs start in the results folder, so the relative path serves, and the folder's name stays out of it.
+    """
+    from snakemake_interface_executor_plugins.executors.remote import RemoteExecutor
+
+    absolute = RemoteExecutor.tmpdir.fget
+    RemoteExecutor.tmpdir = property(lambda executor: os.path.relpath(absolute(executor)))
+
+
 def _main() -> None:
     import gc
 
@@ -55,10 +66,12 @@ def _main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     from snakemake.cli import main
 
+    _keep_paths_relative()
     if not (line := sys.stdin.readline()):
         return
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    log, arguments = json.loads(line)
+    folder, log, arguments = json.loads(line)
+    os.chdir(folder)  # not --directory, which the SLURM plugin passes on without proper quoting
     threading.Thread(target=_outlive_no_parent, daemon=True).start()
     descriptor = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
     os.dup2(descriptor, 1)

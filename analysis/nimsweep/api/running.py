@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -59,16 +60,20 @@ def take_over(planner: "Planner", locks: ExitStack, prune: bool = False) -> Plan
     return plan
 
 
-def _profile(name: str) -> Path:
+def _profile(name: str) -> list[str]:
+    """Return Snakemake's arguments for a profile."""
     if (Path(name) / "config.yaml").is_file():
-        return Path(name).absolute()
+        return ["--profile", str(Path(name).absolute())]
     if name != "slurm":
         raise InputError(f"unknown profile {name!r}; give `slurm`, or a folder with a config.yaml")
     if not find_spec("snakemake_executor_plugin_slurm"):
         raise InputError("--profile slurm needs the `slurm` extra; in a clone: pip install '.[slurm]'")
     if not shutil.which("sbatch"):
         raise InputError("--profile slurm needs SLURM, and there is no `sbatch` here; run on a login node")
-    return shipped.ROOT / "config" / "profiles" / name
+    arguments = ["--profile", str(shipped.ROOT / "config" / "profiles" / name)]
+    if not shutil.which("sacct") or subprocess.run(["sacct", "--jobs", "1"], capture_output=True).returncode:
+        arguments += ["--slurm-no-account", "--slurm-status-command", "squeue"]  # or Snakemake waits for ever
+    return arguments
 
 
 def _failure(folder: Folder, plan: Plan) -> Exception:
@@ -112,7 +117,7 @@ def run(
 
     `study` is a file, the name of a shipped study, or a mapping like the file's.
     """
-    arguments = ["--profile", str(_profile(profile))] if profile else []
+    arguments = _profile(profile) if profile else []
     with ExitStack() as locks, closing(Snakemake()) as snakemake:
         from nimsweep.sweep import tenancy
 
@@ -122,13 +127,11 @@ def run(
             arguments += [
                 "--snakefile",
                 str(shipped.ROOT / "Snakefile"),
-                "--directory",
-                str(folder.root.absolute()),
             ]
             arguments += ["--config", "planned=True"]
             arguments += ["--local-cores" if profile else "--cores", str(planner.sizing.cores)]
             (folder / LOG).parent.mkdir(exist_ok=True)
-            snakemake.start([*arguments, *snakemake_args], (folder / LOG).absolute())
+            snakemake.start([*arguments, *snakemake_args], folder.root, LOG)
             status = _supervise(snakemake, Watcher(folder, plan), progress)
             if status or not all((folder / stamp).exists() for stamp in plan.jobs):
                 raise _failure(folder, plan)

@@ -67,6 +67,15 @@ def studies(args: Namespace) -> None:
             print(f"{name:{max(map(len, texts))}}  {text.splitlines()[0].removeprefix('# ')}")
 
 
+def verify(args: Namespace) -> int:
+    from nimsweep.api import verification
+
+    found = verification.verify(args.folder, sample=args.sample, seed=args.seed, effort=args.effort)
+    print(*found.checked, *(f"FAULT: {fault}" for fault in found.faults[:20]), sep="\n")
+    print("Verified." if found.ok else f"Not verified: {plural(len(found.faults), 'fault')}.")
+    return int(not found.ok)
+
+
 def add_commands(commands: Any) -> None:
     command = commands.add_parser("run", help="run a study, or what is left of it")
     command.add_argument("study", nargs="?", metavar="STUDY", help="a file, or a shipped study (default: default)")
@@ -82,3 +91,10 @@ def add_commands(commands: Any) -> None:
     command = commands.add_parser("studies", help="list the shipped studies, or print one to start from")
     command.add_argument("name", nargs="?", metavar="NAME")
     command.set_defaults(command=studies)
+
+    command = commands.add_parser("verify", help="check results against their hashes and the plain solver")
+    command.add_argument("folder", metavar="DIR")
+    command.add_argument("--sample", default="200", metavar="N", help="rows to draw from each table (default: 200)")
+    command.add_argument("--seed", default="0", metavar="N", help="of the sample (default: 0)")
+    command.add_argument("--effort", default="1e7", metavar="N", help="moves to look at for one row (default: 1e7)")
+    command.set_defaults(command=verify)

@@ -23,7 +23,9 @@ _SPECIAL: dict[str, str] = {
     **{
         letter: f"{{\\{name}}}" for letter, name in zip("ßæÆœŒøØłŁ", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L"])
     },
-    **dict(zip("−–—‘’“”…²³\n\t\r", ("$-$", "--", "---", "`", "'", "``", "''", r"\dots{}", "$^2$", "$^3$", " ", " ", " "))),
+    **dict(
+        zip("−–—‘’“”…²³\n\t\r", ("$-$", "--", "---", "`", "'", "``", "''", r"\dots{}", "$^2$", "$^3$", " ", " ", " "))
+    ),
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"

@@ -17,11 +17,13 @@ _LIBRARIES = ("numpy", "numba", "llvmlite", "polars", "joblib", "matplotlib", "p
 
 def run(folder: Folder, study: Study, job: Job) -> dict[str, Any]:
     resolved = yaml.safe_dump(study.plain(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
-    folder.write("study.yaml", resolved)
+    folder.write("study.yaml", f"# The study as it was run. Each run rewrites this file.\n{resolved}")
+    for name, content in study.files().items():
+        folder.write(name, content)
     sweeps: dict[str, dict[str, Any]] = {
         name: {"table": f"tables/{sweep.stem}", "code": identity.code(sweep)} for name, sweep in study.sweeps.items()
     }
-    files = {name: folder.sha256(name) for name in ("study.yaml", *study.files())}
+    files: dict[str, str] = {}
     for name in job.needs:
         stamp = folder.stamp(name)
         assert stamp, f"{name} is missing"

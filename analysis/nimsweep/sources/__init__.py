@@ -7,6 +7,7 @@ from nimsweep.sources.all_but import AllBut
 from nimsweep.sources.base import Role, Source
 from nimsweep.sources.enumerated import Enumerated
 from nimsweep.sources.family import Family
+from nimsweep.sources.file import File
 from nimsweep.sources.infinite import Formula, Named
 from nimsweep.sources.listed import Listed
 from nimsweep.sources.sampled import Sampled
@@ -15,6 +16,7 @@ FORMS: tuple[type[Source], ...] = (
     Listed,
     Family,
     Sampled,
+    File,
     AllBut,
     Named,
     Formula,

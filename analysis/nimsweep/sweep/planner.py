@@ -59,7 +59,7 @@ class Planner:
 
     @property
     def _threads(self) -> int:
-        return MOST_THREADS if self.sizing.cluster else min(self.sizing.cores, MOST_THREADS)
+        return min(self.sizing.cores, MOST_THREADS)
 
     def _shard_seconds(self) -> float:
         """Return the work in a shard, on one core."""
@@ -89,7 +89,14 @@ class Planner:
         rows = sum(len(s.ranks) * s.rows for s in self.surveys[sweep.name]) * len(sweep.experiment.variants())
         written = 0 if sweep.keys.keep else rows * sweep.experiment.numbers_per_row() / 3e7
         threads = self._threads if written > 1 else 1
-        merge = Job("merge", table, sweep.name, seconds=written, threads=threads, memory_mb=3000)
+        merge = Job(
+            "merge",
+            table,
+            sweep.name,
+            seconds=written,
+            threads=threads,
+            memory_mb=4000 if sweep.keys.keep and sweep.keys.keep.where else 2000,
+        )
         merged = self._add(merge) not in self.jobs
         for variant in range(len(sweep.experiment.variants())):
             for job in self._shards(sweep, variant, seconds, only_damaged=merged):

@@ -1,0 +1,6 @@
+# Each rule declares its own threads, memory and run time, and asks for more at each retry.
+executor: slurm
+jobs: 200
+retries: 2
+latency-wait: 60
+keep-going: true
