@@ -31,6 +31,8 @@ def read(tmp_path, content, **keys):
         ",m1,m2,m3,m4\n0,2,5,7\n1,1,3\n2,4,6,11,14",
         "set,move 1,move 2,move 3,move 4,period\n1,2,5,7,,22\n2,1,3,,,2\n3,4,6,11,14,34",
         'first,7,5,2\nsecond #2,1,3\n"third, long",4,6,11,14',
+        "id,a,b,c,d\n9,2,5,7\n5,1,3\n8,4,6,11,14",
+        "R&amp;D\tone,2,5,7\nB,1,3\nC,4,6,11,14",
         "{2, 5, 7}\n[1,3]\n(4 6 11 14)",
         "1: {2, 5, 7} has period 22\n2: {1, 3}\n3: {4, 6, 11, 14}",
         'name,Set,note\nA,"{2, 5, 7}","two\nlines"\nB,{1, 3},\nC,4 6 11 14,x',

@@ -49,6 +49,10 @@ class Experiment(Strict):
         """Return the columns whose largest value for each `max_move` is worth knowing."""
         return ()
 
+    def telling_rows(self) -> Row:
+        """Return the column values of the rows that findings should speak of, if not all."""
+        return {}
+
     def tables(self) -> dict[str, Table]:
         return {}
 

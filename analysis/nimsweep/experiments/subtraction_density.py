@@ -50,6 +50,9 @@ class SubtractionDensity(SubtractionExperiment):
     def unmeasured(self) -> tuple[str, ...]:
         return () if self.values == "nim" else ("max_value",)
 
+    def telling_rows(self) -> Row:
+        return {"heaps": self.heaps}
+
     def rows_per_rank(self) -> int:
         return len(self.checkpoints)
 

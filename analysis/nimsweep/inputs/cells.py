@@ -54,10 +54,16 @@ def read(text: str) -> list[Line]:
     """Return the lines that hold something. Each may have its own separator, as in a file typed by hand."""
     text = re.sub(r"\A\"?sep=.\"?$", "", re.sub("[\u200b\ufeff]", "", text), flags=re.MULTILINE)
     lines, decimal_commas = [], bool(re.search(r"\d[;\t]", text))
+    sample = re.sub(_GROUP, "x", text[:10_000]).split("\n")
+    usual = max(_SEPARATORS, key=lambda separator: sum(separator in line for line in sample))
     for number, line in _records(text):
         line = _TRAILING_COMMENT.sub("", line)
         bare = re.sub(_GROUP, "x", line).rstrip(" \t;|,")
-        separator = next((s for s in _SEPARATORS if s in bare.strip()), "")
+        # Between digits, a comma may be a decimal one; any other separator there is meant.
+        stronger = [s for s in _SEPARATORS[:-1] if re.search(rf"\d\s*[{s}]\s*\d", bare)]
+        separator = next(
+            (s for s in (usual * (usual != ","), *stronger, usual, *_SEPARATORS) if s and s in bare.strip()), ""
+        )
         separator = "\t" if line.startswith("\t") and not separator else separator
         if decimal_commas and re.fullmatch(r"\s*\d+,\d+", bare):
             separator = ";"

@@ -11,7 +11,9 @@ from nimsweep.inputs import InputError, excerpt
 from nimsweep.inputs.cells import Line
 
 _NUMERIC = re.compile(r"[\[{(]?[-+−\s]*\.?\d[\d\s.,;_eE+]*[\]})]?|[\[{(][-+−\d\s.,;]*[\]})]")
-_ITEM_HEADING = re.compile(r"[a-z]|([a-z]|move|step|coin|square|col|column)[\s_.#-]*[\da-z]\d*|\d+(st|nd|rd|th)( \w+)?")
+_ITEM_HEADING = re.compile(
+    r"[a-z]|([a-z]|move|step|coin|square|col|column)([\s_.#-]*\d+|[\s_-][a-z])|\d+(st|nd|rd|th)( \w+)?"
+)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "smallest", "middle", "largest")
 _SET_HEADINGS = ("moves", "move", "set", "sets", "steps", "subtraction set", "s")
 _OTHER_HEADINGS = re.compile(
@@ -36,6 +38,8 @@ def _is_set(cell: str) -> bool:
 def _is_title(line: Line) -> bool:
     numbers = sum(map(_is_numeric, line.cells))
     words = sum(bool(re.search(r"[^\W\d]", cell)) for cell in line.cells)
+    if any(re.search(r"([,;|])\s*\d+\s*\1\s*\d+\s*$", cell) for cell in line.cells):  # data, split wrongly
+        return False
     return not numbers or (not line.separator and words > numbers and not any(map(_is_set, line.cells)))
 
 

@@ -23,7 +23,9 @@ def _cells(bins: pl.DataFrame, step: int) -> pl.DataFrame:
 def _spread(panel: Axes, cells: pl.DataFrame, norm: Normalize, step: int) -> object:
     x, low, high, count = (column.to_numpy() for column in cells)
     if len(cells) < _SPARSE or len(np.unique(x)) < 2:
-        return panel.scatter(x, (low + high - 1) / 2, c=count, norm=norm, s=7, marker="s", linewidths=0)
+        return panel.scatter(
+            x, (low + high - 1) / 2, c=count, norm=norm, s=7 if len(cells) < 200 else 3, marker="s", linewidths=0
+        )
     xs, ys = np.unique(x), np.unique([low, high])
     grid = np.zeros((len(ys) - 1, len(xs)))
     grid[np.searchsorted(ys, low), np.searchsorted(xs, x)] = count

@@ -66,6 +66,8 @@ def label(given: str | None, default: str, letters: int = 44) -> str:
         except ValueError:
             return literal(given, letters)
         return given
+    if given is None and len(default) == 1 and default.isascii() and default.isalpha():
+        return f"${default}$"
     return literal(default if given is None else given, letters)
 
 

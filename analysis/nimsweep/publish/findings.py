@@ -17,7 +17,8 @@ def _records(tables: Tables) -> list[str]:
                 best = holders.row(holders[quantity].arg_max() or 0, named=True)
                 unproved = tables.summary.filter(pl.col("low").is_null(), quantity=quantity, **variant)
                 bound = "at least " * bool(len(unproved))
-                parts.append(f"longest {heading(quantity)} {bound}{best[quantity]:,} at {describe(best, labels)}")
+                record = f"longest {heading(quantity)} {bound}{best[quantity]:,} at {describe(best, labels)}"
+                parts.append(record if best[quantity] or bound else f"every {heading(quantity)} is 0")
         if parts:
             sentences.append(f"{title}: " * bool(title) + "; ".join(parts))
     return sentences
@@ -25,14 +26,14 @@ def _records(tables: Tables) -> list[str]:
 
 def _ranges(tables: Tables) -> list[str]:
     sentences, sweep = [], tables.sweep
+    rows = tables.rows.filter(True, **sweep.experiment.telling_rows())
     for quantity in sweep.experiment.quantities():
         column = pl.col(quantity)
-        ends = tables.rows.select(pl.col(*sweep.labels, quantity).gather(column.arg_min().append(column.arg_max())))
-        if tables.rows.select(column.count()).collect().item():
-            low, high = (
-                f"{_number(row[quantity])} at {describe(row, sweep.labels)}" for row in ends.collect().to_dicts()
-            )
-            sentences.append(f"{heading(quantity)} from {low} to {high}" + " (kept rows)" * bool(sweep.keys.keep))
+        if rows.select(column.count()).collect().item():
+            ends = rows.select(pl.col(*sweep.labels, quantity).gather(column.arg_min().append(column.arg_max())))
+            low, high = (f"{_number(r[quantity])} at {describe(r, sweep.labels)}" for r in ends.collect().to_dicts())
+            extent = low if low == high else f"from {low} to {high}"
+            sentences.append(f"{heading(quantity)} {extent}" + " (kept rows)" * bool(sweep.keys.keep))
     return sentences
 
 

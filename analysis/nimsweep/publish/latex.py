@@ -10,7 +10,7 @@ from nimsweep.inputs.numbers import show
 from nimsweep.publish.grids import AtLeast, Grid, Maths, Word
 
 ONE_PAGE = 40  # lines
-_LINE = 78  # letters across the page
+_LINE = 74  # letters across the page
 _SPECIAL: dict[str, str] = {
     **{letter: "\\" + letter for letter in "&%$#_{}"},
     **{letter: f"{{{letter}}}" for letter in "[]*`"},

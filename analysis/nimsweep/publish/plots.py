@@ -47,7 +47,7 @@ def _scatter(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours:
 
 
 def _slope(panel: Axes, line: pl.DataFrame, colour: Any) -> Handles:
-    """Fit a power law to the upper half of the log scale, but to no more than two decades."""
+    """Fit a power law to the upper half of the log scale, but to no more than two decades. Draw it just above."""
     x, y = np.log10(line["x"].to_numpy()), np.log10(line["y"].to_numpy())
     upper = x >= max(x[-1] - 2, (x[0] + x[-1]) / 2) - 1e-9
     if len(np.unique(x[upper])) < 3:
@@ -56,7 +56,7 @@ def _slope(panel: Axes, line: pl.DataFrame, colour: Any) -> Handles:
     slope, intercept = np.polyfit(x, y, 1)
     ends = [f"$10^{{{round(e)}}}$" if abs(e - round(e)) < 1e-9 and e > 3 else f"{10**e:,.0f}" for e in x[[0, -1]]]
     words = f"slope {round(slope, 3) + 0:.3f} from {ends[0]} to {ends[1]}"
-    return {words: panel.plot(10**x, 10 ** (slope * x + intercept), "--", c=colour, lw=2.2, alpha=0.55)[0]}
+    return {words: panel.plot(10**x, 1.6 * 10 ** (slope * x + intercept), "--", c=colour, lw=0.8)[0]}
 
 
 def _line(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
@@ -64,7 +64,12 @@ def _line(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Co
     slopes: Handles = {}
     for value, lines in _series(data):
         for part in lines.partition_by("group") if "group" in data.columns else [lines]:
-            marks: Any = {"marker": colours.marker(value), "ms": 2.8, "mew": 0, "markevery": max(1, len(part) // 14)}
+            marks: Any = {
+                "marker": colours.marker(value),
+                "ms": 2.8,
+                "mew": 0,
+                "markevery": 0.09 if len(part) > 20 else 1,
+            }
             raster = len(everything) > 10 * _RASTER
             (handles[value],) = panel.plot(part["x"], part["y"], c=colours.of(value), rasterized=raster, **marks)
             if spec.slope and len(colours.classes) <= 6:
