@@ -71,7 +71,7 @@ def main(stage: str, name: str, threads: str) -> int:
     try:
         work(folder, plan, job, int(threads))
     except InputError as error:
-        print(f"{BAD_INPUT}{error}", flush=True)
+        print(f"{BAD_INPUT}{error}", file=sys.stderr, flush=True)
         return 2
     return 0
 

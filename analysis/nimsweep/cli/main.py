@@ -5,6 +5,7 @@ import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from io import TextIOWrapper
 from typing import Any, NoReturn
 
 from nimsweep.cli import positions, sequences, studies
@@ -36,6 +37,8 @@ def _fail(message: object, status: int) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks some letter
     cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
     try:
         args = (top := parser()).parse_args(words[:cut])

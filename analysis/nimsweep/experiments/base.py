@@ -60,6 +60,10 @@ class Experiment(Strict):
         """Return the columns that these options leave null throughout."""
         return ()
 
+    def compiled(self) -> bool:
+        """Return whether `compute` spends its time in kernels, where threads run side by side."""
+        return True
+
     def rows_per_rank(self) -> int:
         return 1
 

@@ -24,6 +24,9 @@ class CoinExperiment(Experiment):
     def rules(self) -> CoinGame:
         return GAMES[self.game]
 
+    def compiled(self) -> bool:
+        return self.sets is not None
+
     @model_validator(mode="after")
     def _pair_up(self) -> Self:
         self.ranked().spans()

@@ -36,6 +36,9 @@ class CoinValue(CoinExperiment):
     def quantities(self) -> tuple[str, ...]:
         return ("value",)
 
+    def compiled(self) -> bool:
+        return False
+
     def numbers_per_row(self) -> int:
         return 64
 

@@ -22,6 +22,9 @@ class SubtractionExperiment(Experiment):
     def ranked(self) -> Ranked:
         return self.sets
 
+    def compiled(self) -> bool:
+        return self.sets.key != "all_but"
+
     @property
     def solver(self) -> Any:
         """The module with `prove`, `blocks` and `expected_seconds` for these sets."""

@@ -17,6 +17,7 @@ class Document:
         self.name = name
         self.lines: dict[Place, int] = {}
         self._items = 0
+        text = text.replace("\xa0", " ")  # as pasted from a page
         try:
             self._check_depth(text)
             root = yaml.compose(text, _Loader)

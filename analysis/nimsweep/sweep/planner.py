@@ -15,6 +15,7 @@ from nimsweep.sweep.workload import Stretch
 
 LOCAL_SECONDS, CLUSTER_SECONDS = 15, 1800
 MOST_THREADS = 4  # beyond a few, threads queue for the interpreter between kernels
+THREADED_SECONDS = 0.01  # for a batch
 DAY = 86_400
 
 
@@ -50,7 +51,7 @@ class Planner:
         seconds, stamps = self._shard_seconds(), []
         for name, sweep in self.study.sweeps.items():
             with self.study.blaming(name):
-                stamps += self._sweep(sweep, seconds, self.bytes_needed[name])
+                stamps += self._sweep(sweep, seconds)
         if (shards := sum(job.stage == "shard" for job in self.jobs.values())) > limits.SHARDS:
             raise InputError(f"{shards:,} shards are more than the limit of {limits.SHARDS:,}; split the study")
         name = identity.stage("nimsweep.publish.report", stamps, self.study.name, self.study.plain())
@@ -61,21 +62,28 @@ class Planner:
     def _threads(self) -> int:
         return min(self.sizing.cores, MOST_THREADS)
 
+    def _shard_threads(self, sweep: Sweep) -> int:
+        """Threads balance a shard by themselves, but pay only where batches stay long in compiled code."""
+        if not sweep.experiment.compiled() or workload.batch_seconds(self.surveys[sweep.name]) < THREADED_SECONDS:
+            return 1
+        room = memory.total() // 2 // (self.bytes_needed[sweep.name] + 1)
+        return self._threads if self.sizing.cluster else max(1, min(self._threads, room))
+
     def _shard_seconds(self) -> float:
-        """Return the work in a shard, on one core."""
-        sweeps = self.study.sweeps.items()
-        total = sum(workload.seconds(self.surveys[n]) * len(s.experiment.variants()) for n, s in sweeps)
-        if asked := self.sizing.shard_seconds:
-            if total / self._threads / asked > limits.SHARDS:
-                raise InputError(f"that makes more than {limits.SHARDS:,} shards; raise --shard-seconds")
-            return asked * self._threads
-        if total > limits.SHARDS * MOST_THREADS * DAY:
-            years = f"{total / 365 / DAY:.2g} years of one core"
+        """Return how long a shard should take."""
+        work = {
+            name: workload.seconds(self.surveys[name]) * len(sweep.experiment.variants())
+            for name, sweep in self.study.sweeps.items()
+        }
+        end_to_end = sum(work[name] / self._shard_threads(sweep) for name, sweep in self.study.sweeps.items())
+        shortest = 1.25 * end_to_end / limits.SHARDS
+        if (asked := self.sizing.shard_seconds) and asked < shortest:
+            raise InputError(f"that makes more than {limits.SHARDS:,} shards; raise --shard-seconds")
+        if not asked and shortest > DAY:
+            years = f"{sum(work.values()) / 365 / DAY:.2g} years of one core"
             raise InputError(f"this study is about {years}, more than {limits.SHARDS:,} shards of a day; ask for less")
-        if self.sizing.cluster:
-            return max(CLUSTER_SECONDS * self._threads, 1.25 * total / limits.SHARDS)
-        fills_the_machine = max(2, total / self.sizing.cores * 1.01) * self._threads
-        return max(min(LOCAL_SECONDS * self._threads, fills_the_machine), 1.25 * total / limits.SHARDS)
+        fills_the_machine = max(2, sum(work.values()) / self.sizing.cores * 1.1)
+        return asked or max(shortest, CLUSTER_SECONDS if self.sizing.cluster else min(LOCAL_SECONDS, fills_the_machine))
 
     def _add(self, job: Job) -> str:
         self.wanted.add(job.stamp)
@@ -83,7 +91,7 @@ class Planner:
             self.jobs[job.stamp] = job
         return job.stamp
 
-    def _sweep(self, sweep: Sweep, seconds: float, needed: int) -> list[str]:
+    def _sweep(self, sweep: Sweep, seconds: float) -> list[str]:
         """Plan one sweep, and return the stamps that the report reads."""
         keys, table = sweep.keys.plain(), identity.table(sweep)
         rows = sum(len(s.ranks) * s.rows for s in self.surveys[sweep.name]) * len(sweep.experiment.variants())
@@ -100,9 +108,7 @@ class Planner:
         merged = self._add(merge) not in self.jobs
         for variant in range(len(sweep.experiment.variants())):
             for job in self._shards(sweep, variant, seconds, only_damaged=merged):
-                if not self.sizing.cluster:
-                    job.threads = min(job.threads, max(1, int(memory.total() / 2 / (needed + 1))))
-                job.memory_mb = 1000 + job.threads * (250 + needed // 2**20)
+                job.memory_mb = 1000 + job.threads * (250 + self.bytes_needed[sweep.name] // 2**20)
                 merge.needs.append(job.stamp)
         later = Job("publish", "", sweep.name, [merge.stamp], written, memory_mb=2000 + int(written * 100))
         content = [keys["figures"], keys["tables"], keys.get("fit"), self.study.style, list(sweep.keys.let)]
@@ -118,11 +124,12 @@ class Planner:
         series = identity.series(sweep, sweep.experiment.variants()[variant])
         found = (name.removesuffix(".json").split("-")[1:] for name in self.folder.names(f"shards/{series}-*.json"))
         stored = [range(*map(int, ends)) for ends in found if len(ends) == 2 and all(map(str.isdigit, ends))]
-        jobs = []
+        jobs, threads = [], self._shard_threads(sweep)
+        abreast = 1 if self.sizing.cluster else max(1, self.sizing.cores // threads)
 
         def add(ranks: range, work: float) -> Job:
-            threads = self._threads if work > 1 and len(ranks) > 1 else 1
-            job = Job("shard", f"{series}-{ranks.start}-{ranks.stop}", sweep.name, [], work, threads)
+            job = Job("shard", f"{series}-{ranks.start}-{ranks.stop}", sweep.name, [], work)
+            job.threads = min(threads, len(ranks)) if work > 1 else 1
             job.variant, job.start, job.stop = variant, ranks.start, ranks.stop
             self._add(job)
             jobs.append(job)
@@ -131,7 +138,9 @@ class Planner:
         def fill(gap: range) -> None:
             if gap and not only_damaged:
                 stretches = workload.survey(sweep, gap, 48 if len(gap) > 1e6 else 8)
-                for ranks, work in workload.cut(stretches, ceil(workload.seconds(stretches) / seconds)):
+                pieces = ceil(workload.seconds(stretches) / threads / seconds)
+                pieces += -pieces % abreast if pieces > abreast else 0  # so that the last round is a full one
+                for ranks, work in workload.cut(stretches, pieces):
                     add(ranks, work)
 
         for span in sweep.experiment.ranked().spans():
@@ -139,7 +148,7 @@ class Planner:
             for ranks in sorted(stored, key=lambda ranks: (ranks.start, -ranks.stop)):
                 if at <= ranks.start < ranks.stop <= span.stop:
                     fill(range(at, ranks.start))
-                    job, at = add(ranks, seconds), ranks.stop
+                    job, at = add(ranks, seconds * threads), ranks.stop
                     if job.stamp in self.jobs:
                         self.damaged.append(job.stamp)
             fill(range(at, span.stop))

@@ -46,6 +46,12 @@ def seconds(stretches: list[Stretch]) -> float:
     return sum(len(stretch.ranks) * stretch.seconds for stretch in stretches)
 
 
+def batch_seconds(stretches: list[Stretch]) -> float:
+    """Return how long a batch takes, on average."""
+    count = sum(len(s.ranks) * max(s.seconds / BATCH_SECONDS, s.numbers / BATCH_NUMBERS) for s in stretches)
+    return seconds(stretches) / count
+
+
 def cut(stretches: list[Stretch], pieces: int) -> list[tuple[range, float]]:
     """Return at most this many ranges, with their seconds."""
     start, stop = stretches[0].ranks.start, stretches[-1].ranks.stop
