@@ -5,7 +5,7 @@ BIN := .venv/bin
 READY := .venv/ready
 export UV_COMPILE_BYTECODE := 1
 
-.PHONY: run test lint bench setup lock
+.PHONY: run test lint bench mutants setup lock
 
 run: $(READY)
 	$(BIN)/nimsweep run $(if $(STUDY),"$(STUDY)")
@@ -21,6 +21,9 @@ lint: $(READY)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/bench.py $(ROWS)
+
+mutants: $(READY)
+	$(BIN)/python tests/mutants.py $(ONLY)
 
 setup: $(READY)
 

@@ -16,28 +16,22 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from nimsweep.batch import Batch
 from nimsweep.study.sweep import Sweep
 from nimsweep.sweep import shard
-from nimsweep.sweep.frames import to_frame
 from nimsweep.sweep.reduce import Accumulator
 
 Totals = dict[str, int]
 Keys = dict[str, Any]
 
 
-def period_totals(table: pl.DataFrame | pl.LazyFrame, keys: Keys) -> Totals:
+def period_totals(table: Batch | pl.DataFrame, keys: Keys) -> Totals:
     prefix = "outcome_" if keys.get("values") == "outcome" else ""
-    period, preperiod = pl.col(f"{prefix}period"), pl.col(f"{prefix}preperiod")
-    sums = {
-        "sets": pl.len(),
-        "period_sum": period.sum(),
-        "preperiod_sum": preperiod.sum(),
-        "longest": period.max(),
-    }
-    return table.lazy().select(**sums).collect().row(0, named=True)
+    period, preperiod = (np.asarray(table[prefix + name]) for name in ("period", "preperiod"))
+    return {"sets": len(period), "period_sum": period.sum(), "preperiod_sum": preperiod.sum(), "longest": period.max()}
 
 
 def shard_tasks(keys: Keys) -> tuple[Sweep, Keys, list[list[range]]]:
@@ -49,17 +43,16 @@ def shard_tasks(keys: Keys) -> tuple[Sweep, Keys, list[list[range]]]:
 def computed(keys: Keys) -> tuple[float, Totals]:
     """The calls that a shard makes, from ranks to every numeric column."""
     sweep, variant, tasks = shard_tasks(keys)
-    seconds, frames = 0.0, []
-    wanted = {name: kind for name, kind in sweep.schema.items() if name.endswith(("period", "p_count", "max_value"))}
+    seconds, parts = 0.0, []
     for ranks in (ranks for task in tasks for ranks in task):
         began = time.thread_time()
-        batch: Batch = sweep.compute(variant, ranks)
+        batch = sweep.compute(variant, ranks)
         seconds += time.thread_time() - began
-        frames.append(to_frame(batch, wanted))
-    table = pl.concat(frames)
-    if "period" in wanted:
-        return seconds, period_totals(table, keys)
-    return seconds, {name: int(value) for name, value in table.row(-1, named=True).items() if value is not None}
+        if keys.get("measure") == "density":
+            last = batch.rows()[-1]
+            return seconds, {name: last[name] for name in ("p_count", "max_value") if last.get(name) is not None}
+        parts.append(period_totals(batch, keys))
+    return seconds, {name: (max if name == "longest" else sum)(part[name] for part in parts) for name in parts[0]}  # type: ignore[operator]
 
 
 def reduced(keys: Keys) -> tuple[float, Totals]:
@@ -93,7 +86,7 @@ def whole_run(keys: Keys) -> tuple[float, Totals]:
         began = time.perf_counter()
         subprocess.run(command, check=True, capture_output=True)
         seconds = time.perf_counter() - began
-        return seconds, period_totals(pl.scan_parquet(f"{folder}/out/tables/bench.parquet"), keys)
+        return seconds, period_totals(pl.read_parquet(f"{folder}/out/tables/bench.parquet"), keys)
 
 
 class Work(NamedTuple):

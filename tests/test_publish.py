@@ -143,7 +143,7 @@ def test_a_style_file_overrides(tmp_path, refused):
 
 def test_shipped_studies_are_listed_and_printed(cli):
     assert [line.split()[0] for line in cli("studies").splitlines()] == list(shipped.studies())
-    assert cli("studies", "ward") == shipped.studies()["ward"].read_text()
+    assert cli("studies", "ward") == shipped.studies()["ward"]
 
 
 @pytest.mark.parametrize("name", ["catalogue", "additive", "cubic", "zhang", "coin-densities"])

@@ -33,6 +33,7 @@ def whole():
         {"top": 3, "by": ["period", "preperiod"], "per": "max_move"},
         {"top": 5, "by": "-p_density"},
         {"top": 2, "by": "p_count", "per": ["size", "odd"], "where": "low > 1"},
+        {"top": 1, "by": "period", "per": "moves", "where": "size < 3"},
         {"where": "period > 30"},
     ],
 )

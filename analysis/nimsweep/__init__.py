@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from nimsweep.api.forecast import forecast
     from nimsweep.api.results import Results
     from nimsweep.api.running import run
     from nimsweep.api.sequences import period, values
@@ -16,8 +17,10 @@ if TYPE_CHECKING:
     from nimsweep.inputs import InputError, RunError
     from nimsweep.positions.drawing import graph
     from nimsweep.positions.solving import Game, matches, solve, solve_sum
+    from nimsweep.study.shipped import studies
 
 _HOMES = {
+    "api.forecast": ("forecast",),
     "api.results": ("Results",),
     "api.running": ("run",),
     "api.sequences": ("period", "values"),
@@ -27,6 +30,7 @@ _HOMES = {
     "inputs": ("InputError", "RunError"),
     "positions.drawing": ("graph",),
     "positions.solving": ("Game", "matches", "solve", "solve_sum"),
+    "study.shipped": ("studies",),
 }
 __all__ = [
     "Game",
@@ -34,6 +38,7 @@ __all__ = [
     "Results",
     "RunError",
     "Split",
+    "forecast",
     "graph",
     "matches",
     "mex",
@@ -42,6 +47,7 @@ __all__ = [
     "run",
     "solve",
     "solve_sum",
+    "studies",
     "values",
     "verify",
 ]

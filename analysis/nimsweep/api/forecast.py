@@ -1,11 +1,13 @@
 """What a run would take, from timing a small sample. Nothing is written."""
 
 import io
+import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from nimsweep.api.running import StudyLike, planner_for
 from nimsweep.batch import Batch
 from nimsweep.study.sweep import Sweep
 from nimsweep.sweep import workload
@@ -61,6 +63,18 @@ def _calibrate(sweep: Sweep, stretches: list[Stretch]) -> tuple[float, float]:
         measured, modelled = measured + seconds * weight, modelled + stretch.seconds * len(stretch.ranks)
         rows, size = rows + more_rows, size + more_bytes
     return measured / modelled if modelled else 1, max(4, size / rows) if rows else 50
+
+
+def forecast(
+    study: StudyLike = None,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    cores: int | None = None,
+    profile: str | None = None,
+    shard_seconds: float | None = None,
+) -> list[Forecast]:
+    """Return what `run` would still have to do for each sweep, given the same arguments."""
+    return list(forecasts(planner_for(study, out, cores, bool(profile), shard_seconds)))
 
 
 def forecasts(planner: Planner) -> Iterator[Forecast]:

@@ -59,7 +59,7 @@ def run(args: Namespace) -> None:
 def studies(args: Namespace) -> None:
     from nimsweep.study import shipped
 
-    texts = {name: path.read_text(encoding="utf-8") for name, path in shipped.studies().items()}
+    texts = shipped.studies()
     if args.name is not None:
         print(texts[choice("study", args.name, texts)], end="")
     else:

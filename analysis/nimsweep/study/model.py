@@ -54,7 +54,7 @@ class Study:
     @staticmethod
     def load(study: str | PathLike[str] | None = None) -> "Study":
         """Load a file, or else the shipped study of that name."""
-        path, studies = Path("default" if study is None else study), shipped.studies()
+        path, studies = Path("default" if study is None else study), shipped.paths()
         if study is None or not path.is_file():
             if str(path) not in studies and not path.exists():
                 close = "" if path.suffix else "; " + suggest(str(path), studies)

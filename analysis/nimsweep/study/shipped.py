@@ -6,6 +6,11 @@ _PACKAGE = Path(__file__).parents[1]
 ROOT = _PACKAGE / "_pipeline" if (_PACKAGE / "_pipeline").is_dir() else _PACKAGE.parents[1]  # a wheel, or a clone
 
 
-def studies() -> dict[str, Path]:
+def paths() -> dict[str, Path]:
     others = {path.stem: path for path in sorted((ROOT / "config" / "studies").glob("*.yaml"))}
     return {"default": ROOT / "config" / "config.yaml"} | others
+
+
+def studies() -> dict[str, str]:
+    """Return the text of each shipped study, by name."""
+    return {name: path.read_text(encoding="utf-8") for name, path in paths().items()}

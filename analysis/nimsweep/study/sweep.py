@@ -123,7 +123,7 @@ class Sweep:
             self._expect(("checks", name), check, NUMBERS)
         if keep := self.keys.keep:
             self._expect_columns(("keep", "by"), keep.by, NUMBERS, signed=True)
-            self._expect_columns(("keep", "per"), keep.per, SCALARS)
+            self._expect_columns(("keep", "per"), keep.per, (*SCALARS, "list"))
             if keep.where:
                 self._expect(("keep", "where"), keep.where, NUMBERS)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nimsweep.batch import Array, Batch, Flags, is_constant
+from nimsweep.batch import Array, Batch, Flags, Lists, is_constant
 from nimsweep.inputs import InputError, limits
 from nimsweep.inputs.fields import at
 from nimsweep.kernels import tally
@@ -24,6 +24,9 @@ def group_numbers(batch: Batch, per: Sequence[str]) -> tuple[Array, int]:
         for column in (batch[name], *([batch.nulls[name]] if name in batch.nulls else [])):
             if is_constant(column):
                 continue
+            if isinstance(column, Lists):
+                seen: dict[tuple[int, ...], int] = {}
+                column = np.array([seen.setdefault(tuple(items), len(seen)) for items in column.tolist()])
             if name in batch.nulls:
                 column = np.where(batch.nulls[name], column.dtype.type(), column)
             if column.dtype.kind == "i" and (width := int(column.max()) - int(low := column.min()) + 1) <= 256:

@@ -1,0 +1,78 @@
+"""Write docs/records.md from the three record studies: `python benchmarks/records.py [RESULTS]`.
+
+Every holder is recomputed by baseline.c, and every period is compared with the published one where there is one.
+"""
+
+import csv
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from bench import in_c
+from nimsweep import Results
+from nimsweep.api.progress import duration
+from nimsweep.inputs.numbers import show
+
+ROOT = Path(__file__).parents[1]
+# The title, the values, the claim in the published table, and how far published searches went.
+STUDIES = {
+    "records-outcome": ("Outcomes, all sets", "outcome", "longest for its", 30),
+    "records-nim": ("Nim values, all sets", "nim", "longest for its", 23),
+    "records-symmetric": ("Outcomes, symmetric five-move sets", "outcome", "longest symmetric", 117),
+}
+HEAD = """# Records
+
+The longest period and the longest preperiod for each largest move m, with the wall and normal play, and the first
+set in source order to reach each. Every set in these sweeps was proved, and every holder was recomputed by
+`benchmarks/baseline.c`. `python benchmarks/records.py` writes this page from the results. Times are for the machine
+in [performance](performance.md).
+
+The last column compares the period with [the published figures](../tests/published/subtraction.csv). *New* rows go
+past the largest searches that we know of: m = 30 for outcomes (attributed to Flammenkamp), and m = 22 for nim values
+(attributed to Yao, OEIS A389690), or 23 counting an unrefereed search. The symmetric search attributed to Flammenkamp
+went to m = 117, so none of those rows is new; a blank means that we have no figure to compare with.
+"""
+
+
+def published(values: str, claim: str) -> dict[int, int]:
+    with (ROOT / "tests" / "published" / "subtraction.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["values"] == values and row["claim"].startswith(claim)]
+    return {int(row["moves"].split()[-1]): int(row["period"]) for row in rows}
+
+
+def cells(holder: dict[str, Any], values: str, build: Path) -> str:
+    prefix = "outcome_" * (values == "outcome")
+    found = in_c(f"one_set {values} {' '.join(map(str, holder['moves']))}", build)[1]
+    if holder["unproved"] or any(holder[prefix + name] != value for name, value in found.items()):
+        sys.exit(f"{holder} is not a proved record: baseline.c finds {found}")
+    record = holder[holder["record"]]
+    return f"{record:,} | {show(holder['moves']) if record else ''}"
+
+
+def section(name: str, folder: Path, build: Path) -> Iterator[str]:
+    (title, values, claim, reach), results = STUDIES[name], Results(folder / name)
+    ((sweep, facts),) = results.manifest["sweeps"].items()
+    seconds = (results.folder / "manifest.json").stat().st_mtime - (
+        results.folder / ".nimsweep/plan.json"
+    ).stat().st_mtime
+    yield f"\n## {title}\n\n`nimsweep run {name}`: {facts['rows']:,} sets in {duration(seconds)} on two cores.\n"
+    yield "| m | period | set | preperiod | set | published |\n|--:|--:|---|--:|---|---|"
+    known = published(values, claim)
+    for (largest,), holders in results.records(sweep).group_by("max_move", maintain_order=True):
+        period, preperiod = holders.head(2).to_dicts()
+        if known.get(largest, period[period["record"]]) != period[period["record"]]:
+            sys.exit(f"{period} contradicts the published {known[largest]}")
+        verdict = "agrees" if largest in known else "**new**" if largest > reach else ""
+        yield f"| {largest} | {cells(period, values, build)} | {cells(preperiod, values, build)} | {verdict} |"
+
+
+def main(folder: str = "results") -> None:
+    with tempfile.TemporaryDirectory() as build:
+        lines = [line for name in STUDIES for line in section(name, Path(folder), Path(build))]
+    (ROOT / "docs" / "records.md").write_text(HEAD + "\n".join(lines) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

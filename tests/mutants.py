@@ -1,0 +1,107 @@
+"""Break each kernel and formula on purpose, and see that a test fails: `make mutants [ONLY=kernels/hops]`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+# For each test file and source file: what to replace, and with what.
+MUTANTS = {
+    ("subtraction", "kernels/hops"): [
+        ("heap - simd.lesser(gap, skipped)", "heap - gap"),
+        ("if sink and not misere:", "if sink and misere:"),
+        ("if width <= 32 else", "if width <= 33 else"),
+    ],
+    ("subtraction", "kernels/planes"): [("near > 4 or", "near > 5 or"), ("range(rounds)", "range(rounds - 1)")],
+    ("subtraction", "kernels/plane_cycles"): [
+        ("start + distance + window <= 64 * words", "start + distance + window <= 64 * words + 1"),
+        ("heaps -= simd.lesser(heaps, 64)", "heaps -= simd.lesser(heaps, 63)"),
+    ],
+    ("subtraction", "kernels/plane_sweep"): [
+        ("since + outcome_period + window <= 64 * words", "since + outcome_period + window <= 64 * words + 1"),
+        ("paired = not sink and not misere", "paired = not sink"),
+        ("(1, top - 1)", "(1, top - 2)"),
+    ],
+    ("subtraction", "kernels/streams"): [
+        ("if count < 63:", "if count < 65:"),
+        ("len(moves) < 255", "len(moves) < 257"),
+        ("moves[moves < 64]", "moves[moves < 63]"),
+    ],
+    ("subtraction", "kernels/cycles"): [
+        ("for i in range(whole, len(pattern))", "for i in range(whole + 1, len(pattern))"),
+        ("cycle.period + window <= budget", "cycle.period + window < budget"),
+        ("while position - preperiod < window:", "while position - preperiod < 1:"),
+    ],
+    ("subtraction", "experiments/finite_sets"): [("sets.last > budget", "sets.last >= budget"), ("last <= 64", "last <= 63")],
+    ("subtraction", "games/subtraction"): [("if move <= heap", "if move < heap"), ("int(misere)", "0")],
+    ("subtraction", "games/periods"): [("start -= 1", "break")],
+    ("sources", "kernels/subsets"): [("0 <= more < item", "0 <= more < item - 1"), ("base + 32", "base + 31")],
+    ("sources", "sources/enumerated"): [("(top + 1) // 2]", "top // 2]")],
+    ("reduction", "kernels/tally"): [("heap[child] >= value", "heap[child] <= value"), ("59 - simd", "60 - simd")],
+    ("infinite", "kernels/sieve"): [
+        ("moves[moves < CHUNK]", "moves[moves < CHUNK - 1]"),
+        ("range(1, heaps))", "range(2, heaps))"),
+        ("min(LEVELS[level + 1], end - first)", "min(LEVELS[level + 1] - 1, end - first)"),
+        ("members[:count]", "members[1:count]"),
+    ],
+    ("infinite", "kernels/all_but"): [("values[heap - window] + 1", "values[heap - window + 1] + 1"), ("+ sink", "+ 0")],
+    ("coins", "kernels/ranks"): [("not jumps or coins[i + 1] == square", "coins[i + 1] == square"), ("square < 0", "square < 1")],
+    ("coins", "kernels/coin_sieve"): [("step <= coins[1]", "step < coins[1]"), ("misere and value == 0", "False and value == 0")],
+    ("coins", "kernels/coin_rows"): [
+        ("_agreeing(row, end, distance, window, ABSENT) == window", "_agreeing(row, end, distance, window, ABSENT) >= window - 1"),
+        ("state_period + steps[-1] <= budget", "state_period + steps[-1] < budget"),
+        ("distance += common", "distance += 1"),
+        ("len(steps) < 63", "len(steps) < 99"),
+    ],
+    ("coins", "experiments/coin_period"): [("period //= 2", "break"), ("values < 2", "values < 1")],
+    ("coins", "games/welter"): [
+        ("distance ^ (distance - 1)", "distance ^ (distance + 1)"),
+        ("other > i for", "other >= i for"),
+        ("comb(k, 2) % 2", "k % 2"),
+        ("coins in (0, squares)", "coins == 0"),
+        ("fixed[-1].bit_length()", "fixed[0].bit_length()"),
+    ],
+    ("coins", "games/silver_dollar"): [
+        ("default=0) <= 1", "default=0) < 1"),
+        ("right - (change > 0)", "right"),
+        ("coins % 2 == 0", "coins % 2 == 1"),
+        ("last - fixed[-1] - 1", "last - fixed[-1]"),
+    ],
+    ("coins", "games/dollar"): [("== self.bagging_wins", "!= self.bagging_wins"), ("coins - 1 - bagging_wins", "coins - 1")],
+    ("positions", "positions/heaps"): [("max(position) <= 1", "max(position) <= 2")],
+    ("positions", "positions/heap_values"): [("(heap - self._cycle.preperiod) %", "heap %")],
+    ("fit", "publish/quasi_polynomials"): [("SPARE = 2, 5", "SPARE = 0, 0"), ("x > exception]", "x >= exception]")],
+    ("expressions", "expressions/arithmetic"): [("< 2**63:", "< 2**64:"), ("(x == _LEAST) & (y == -1)", "(y == 0)")],
+}  # fmt: skip
+
+
+def survives(mutant):
+    tests, file, old, new = mutant
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "analysis", f"{folder}/analysis")
+        path = Path(folder, "analysis", "nimsweep", f"{file}.py")
+        assert old in path.read_text(), f"{file} no longer has {old!r}"
+        path.write_text(path.read_text().replace(old, new, 1))
+        environment = os.environ | {
+            "PYTHONPATH": f"{folder}/analysis",
+            "NIMSWEEP_CACHE": f"{folder}/cache" * ("kernels" in file),
+        }
+        command = [sys.executable, "-m", "pytest", "-x", "-p", "no:cacheprovider", f"tests/test_{tests}.py"]
+        try:
+            status = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, timeout=120).returncode
+            verdict = "caught" if status else "SURVIVED"
+        except subprocess.TimeoutExpired:
+            verdict = "hangs"
+    print(f"{verdict:9}{file}: {old} -> {new}", flush=True)
+    return verdict == "SURVIVED"
+
+
+if __name__ == "__main__":
+    mutants = [(*files, *change) for files, changes in MUTANTS.items() for change in changes]
+    chosen = [mutant for mutant in mutants if any(word in " ".join(mutant) for word in sys.argv[1:] or [""])]
+    with ThreadPoolExecutor(2) as pool:
+        sys.exit(sum(pool.map(survives, chosen)))

@@ -1,0 +1,65 @@
+"""Every example in the docs runs, and what they state is what the code does."""
+
+import doctest
+import json
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import jsonschema
+import pytest
+import yaml
+
+from nimsweep.cli.main import parser
+from nimsweep.inputs import limits
+from nimsweep.study import schema, shipped
+from nimsweep.study.model import Study
+from support import ROOT, shell
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def run_session(block):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        printed = shell("bash", "-c", command, env=environment)
+        assert doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_and_links(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text, names = page.read_text(), {}
+    for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
+        assert (page.parent / link).exists()
+    for kind, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if kind == "yaml":  # its first line names the file
+            (path := tmp_path / block.split()[1]).write_text(block)
+            assert Study.load(path).sweeps
+        elif kind == "console":
+            run_session(block)
+        elif kind == "pycon":
+            example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, clear_globs=False).failed
+            names = example.globs
+        elif kind == "sh":  # installs, long runs and clusters: the commands must at least parse
+            for line in re.findall(r"^nimsweep (.*?)(?: -- .*)?$", block, re.MULTILINE):
+                assert parser().parse_args(shlex.split(line, comments=True)).command
+
+
+def test_the_stated_limits_are_the_real_ones():
+    text = (ROOT / "docs" / "study.md").read_text() + (ROOT / "docs" / "commands.md").read_text()
+    for name, limit in vars(limits).items():
+        assert not name.isupper() or re.search(rf"\b({limit:,}|10\^{len(str(limit)) - 1})(?![\d,]\d)", text), name
+
+
+def test_the_schema_is_current_and_fits_the_studies():
+    assert json.loads((ROOT / "docs" / "study.schema.json").read_text()) == schema.schema()
+    validator = jsonschema.Draft202012Validator(schema.schema())
+    for name, text in shipped.studies().items():
+        validator.validate(yaml.safe_load(text))
+        validator.validate(Study.load(name).plain())
+    for wrong in ({"sets": {"sise": 3}}, {"sets": [[1]], "coins": 2}, {}):
+        assert not validator.is_valid({"sweeps": {"s": {"game": "subtraction", **wrong}}})
