@@ -52,7 +52,7 @@ def computed(keys: Keys) -> tuple[float, Totals]:
             last = batch.rows()[-1]
             return seconds, {name: last[name] for name in ("p_count", "max_value") if last.get(name) is not None}
         parts.append(period_totals(batch, keys))
-    return seconds, {name: (max if name == "longest" else sum)(part[name] for part in parts) for name in parts[0]}  # type: ignore[operator]
+    return seconds, {name: (max if name == "longest" else sum)(part[name] for part in parts) for name in parts[0]}
 
 
 def reduced(keys: Keys) -> tuple[float, Totals]:

@@ -36,7 +36,10 @@ MUTANTS = {
         ("cycle.period + window <= budget", "cycle.period + window < budget"),
         ("while position - preperiod < window:", "while position - preperiod < 1:"),
     ],
-    ("subtraction", "experiments/finite_sets"): [("sets.last > budget", "sets.last >= budget"), ("last <= 64", "last <= 63")],
+    ("subtraction", "experiments/finite_sets"): [
+        ("sets.last > budget", "sets.last >= budget"),
+        ("last <= 64", "last <= 63"),
+    ],
     ("subtraction", "games/subtraction"): [("if move <= heap", "if move < heap"), ("int(misere)", "0")],
     ("subtraction", "games/periods"): [("start -= 1", "break")],
     ("sources", "kernels/subsets"): [("0 <= more < item", "0 <= more < item - 1"), ("base + 32", "base + 31")],
@@ -48,11 +51,23 @@ MUTANTS = {
         ("min(LEVELS[level + 1], end - first)", "min(LEVELS[level + 1] - 1, end - first)"),
         ("members[:count]", "members[1:count]"),
     ],
-    ("infinite", "kernels/all_but"): [("values[heap - window] + 1", "values[heap - window + 1] + 1"), ("+ sink", "+ 0")],
-    ("coins", "kernels/ranks"): [("not jumps or coins[i + 1] == square", "coins[i + 1] == square"), ("square < 0", "square < 1")],
-    ("coins", "kernels/coin_sieve"): [("step <= coins[1]", "step < coins[1]"), ("misere and value == 0", "False and value == 0")],
+    ("infinite", "kernels/all_but"): [
+        ("values[heap - window] + 1", "values[heap - window + 1] + 1"),
+        ("+ sink", "+ 0"),
+    ],
+    ("coins", "kernels/ranks"): [
+        ("not jumps or coins[i + 1] == square", "coins[i + 1] == square"),
+        ("square < 0", "square < 1"),
+    ],
+    ("coins", "kernels/coin_sieve"): [
+        ("step <= coins[1]", "step < coins[1]"),
+        ("misere and value == 0", "False and value == 0"),
+    ],
     ("coins", "kernels/coin_rows"): [
-        ("_agreeing(row, end, distance, window, ABSENT) == window", "_agreeing(row, end, distance, window, ABSENT) >= window - 1"),
+        (
+            "_agreeing(row, end, distance, window, ABSENT) == window",
+            "_agreeing(row, end, distance, window, ABSENT) >= window - 1",
+        ),
         ("state_period + steps[-1] <= budget", "state_period + steps[-1] < budget"),
         ("distance += common", "distance += 1"),
         ("len(steps) < 63", "len(steps) < 99"),
@@ -71,12 +86,15 @@ MUTANTS = {
         ("coins % 2 == 0", "coins % 2 == 1"),
         ("last - fixed[-1] - 1", "last - fixed[-1]"),
     ],
-    ("coins", "games/dollar"): [("== self.bagging_wins", "!= self.bagging_wins"), ("coins - 1 - bagging_wins", "coins - 1")],
+    ("coins", "games/dollar"): [
+        ("== self.bagging_wins", "!= self.bagging_wins"),
+        ("coins - 1 - bagging_wins", "coins - 1"),
+    ],
     ("positions", "positions/heaps"): [("max(position) <= 1", "max(position) <= 2")],
     ("positions", "positions/heap_values"): [("(heap - self._cycle.preperiod) %", "heap %")],
     ("fit", "publish/quasi_polynomials"): [("SPARE = 2, 5", "SPARE = 0, 0"), ("x > exception]", "x >= exception]")],
     ("expressions", "expressions/arithmetic"): [("< 2**63:", "< 2**64:"), ("(x == _LEAST) & (y == -1)", "(y == 0)")],
-}  # fmt: skip
+}
 
 
 def survives(mutant):

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -44,6 +45,9 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
             example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
             assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, clear_globs=False).failed
             names = example.globs
+        elif kind == "latex" and shutil.which("pdflatex"):
+            (tmp_path / "paper.tex").write_text(block)
+            shell("pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex")
         elif kind == "sh":  # installs, long runs and clusters: the commands must at least parse
             for line in re.findall(r"^nimsweep (.*?)(?: -- .*)?$", block, re.MULTILINE):
                 assert parser().parse_args(shlex.split(line, comments=True)).command

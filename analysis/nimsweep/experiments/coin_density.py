@@ -143,4 +143,6 @@ class CoinDensity(CoinExperiment):
     def figures(self) -> dict[str, Figure | Binned]:
         wide = self.squares[-1] >= 8 * self.squares[0]
         keys = {"x": "squares", "y": "p_density", "color": "coins", "group": "moves" if self.sets else None}
+        if self.sets and len(self.coins) == 1 and sum(map(len, self.sets.spans())) <= 9:
+            keys |= {"color": "moves", "group": None}
         return {"p-density": figure(kind="line", xlog=wide, ylog=not self.sets, xlabel="squares in the strip", **keys)}

@@ -25,7 +25,7 @@ def _linked(part: Any) -> Any:
 
 
 def schema() -> dict[str, Any]:
-    models = dict.fromkeys([Outline, Common, *FORMS, *EXPERIMENTS.values()])
+    models: dict[Any, None] = dict.fromkeys([Outline, Common, *FORMS, *EXPERIMENTS.values()])
     parts = _linked(models_json_schema([(model, "validation") for model in models])[1]["$defs"])
     outline, common = parts.pop("Outline"), parts.pop("Common")["properties"]
     for experiment in dict.fromkeys(EXPERIMENTS.values()):
