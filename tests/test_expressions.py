@@ -107,6 +107,17 @@ def test_only_a_branch_that_is_taken_can_fail_or_be_undecided():
     assert evaluate("a > 0 < b", *rows) == [False, None, True]
 
 
+@pytest.mark.parametrize(
+    "text", ["a - b", "-a * 3 // b % 7", "a / b", "abs(b - a) ** 2", "a > b > 2.5", "a if b else 0"]
+)
+def test_counts_have_any_size(text):
+    row = {"a": 10**40 + 1, "b": 10**40}
+    assert Expression(text).evaluate(Batch.of([row], {"a": "count", "b": "count"}))[0].tolist() == [eval(text, row)]
+    for wrong in ("a // (a - a)", "a ** a", "gcd(a, 2)"):
+        with pytest.raises(InputError, match="overflows"):
+            Expression(wrong).evaluate(Batch.of([row], {"a": "count"}))
+
+
 def test_text_and_lists():
     row = {"a": 2, "moves": [2, 5], "rule": "sink"}
     assert evaluate("'x' if rule in ('sink', 'wall') and moves == [a, 5] else 'y'", row) == ["x"]

@@ -65,6 +65,13 @@ def test_a_removed_sweep_leaves_and_the_users_files_stay(tmp_path):
     assert not (tmp_path / "tables/gone.parquet").exists() and all(path.read_text() == "mine" for path in mine)
 
 
+def test_the_parts_of_an_unfinished_shard_are_cleared_away(tmp_path):
+    (job,) = run_here({"sweeps": {"a": A}}, tmp_path, stages=["shard"])
+    (tmp_path / job.stamp).unlink()
+    done(tmp_path, b=B)
+    assert not list(tmp_path.glob(f"shards/{job.name}*"))
+
+
 def test_a_folder_of_someone_elses_is_not_written_over(refused, tmp_path):
     (tmp_path / "study.yaml").write_text(json.dumps({"sweeps": {"a": A}}))
     assert "would be replaced" in refused("run", "study.yaml", "--out", ".")

@@ -82,6 +82,7 @@ def test_huge_positions():
     assert solve("subtraction", "1e30", moves="2 5 7").value == values[10**30 % 22]
     far = solve("subtraction", 10**30, moves=[26, 104, 313, 417])
     assert "period" in far.reason and far.value <= 4
+    assert solve("welter", 10**30, moves=[1, 2]).value == 1 and solve("welter", [1, 20_000], moves=[1]).value < 2
     position = random.Random(1).sample(range(10**18), 200)
     moves = solve("welter", position).winning_moves
     assert moves and all(welter.value(move) == 0 and sum(move) < sum(position) for move in moves[:3])

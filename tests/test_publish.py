@@ -7,11 +7,12 @@ import shutil
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
+import numpy as np
 import polars as pl
 import pytest
 
 from nimsweep.api.results import Results
-from nimsweep.publish import points
+from nimsweep.publish import plots, points
 from nimsweep.study import shipped
 from nimsweep.study.model import Study
 from support import computed, results_of, run_here, shell, subtraction
@@ -66,9 +67,26 @@ def test_many_points_are_snapped_and_all_counted(tmp_path, monkeypatch):
     monkeypatch.setattr(points, "MOST", 1000)
     monkeypatch.setattr(points, "GRID", 70)
     cloud = {"x": "p_density", "y": "period + preperiod", "color": "max_move", "ylog": True}
-    results_of({"s": subtraction({"size": 3, "max": 60}, figures={"cloud": cloud})}, tmp_path)
+    bars = {"kind": "histogram", "x": "p_density", "color": "max_move % 2"}
+    rows = results_of({"s": subtraction({"size": 3, "max": 60}, figures={"cloud": cloud, "bars": bars})}, tmp_path)
+    odd = pl.read_csv(tmp_path / "figures" / "s" / "bars.csv").filter(color=1)["count"].sum()
+    assert odd == (rows.table("s")["max_move"] % 2).sum()
     data = pl.read_csv(tmp_path / "figures" / "s" / "cloud.csv")
     assert data["count"].sum() == 34_220 and len(data) <= 71**2 and data["color"].max() == 60
+
+
+@pytest.mark.parametrize("values", [[10, 20, 45], [2, 5, 9], [0.5, 1.0, 2.0], [7]])
+def test_heat_map_cells_are_centred_on_their_values(values):
+    edges, cells = plots._cell_edges(np.array(values), log=False)
+    assert ((edges[cells] + edges[cells + 1]) / 2).tolist() == values
+
+
+def test_huge_counts_can_be_kept_checked_and_drawn(tmp_path):
+    keys = {"game": "welter", "measure": "density", "coins": "18..20", "squares": [199, 200]}
+    keys |= {"keep": {"top": 1, "by": "p_count", "per": "squares"}, "checks": {"few": "99 * p_count < positions"}}
+    results = results_of({"s": keys | {"figures": {"f": {"x": "squares", "y": "p_count"}}}}, tmp_path)
+    assert results.table("s")["coins"].to_list() == [20, 20] and "holds on 6 rows" in str(results)
+    assert pl.read_csv(tmp_path / "figures/s/f.csv")["y"].min() > 2.0**64
 
 
 def test_tables(out):

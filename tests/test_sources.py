@@ -77,6 +77,7 @@ def test_families():
     ]  # fmt: skip
     assert listed({"family": "{2..n, gcd(n, 4), n*2/2}", "for": {"n": [1, 4]}}) == [[1], [2, 3, 4]]
     assert listed({"family": "a", "for": {"a": "-1..2"}, "where": "a > 0"}) == [[1], [2]]
+    assert listed({"family": "a, 2", "for": {"a": "-1..2"}, "where": "a > 0 and size == 2"}) == [[1, 2]]
 
 
 @pytest.mark.parametrize(

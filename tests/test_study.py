@@ -42,6 +42,8 @@ def load(tmp_path, text):
         (SETS + "    let: {d: 'moves[3]'}", ["let.d", "out of range for {1, 2, 3}"]),
         (SETS + "    checks: {c: perod > 1}", ["checks.c", "did you mean 'period'"]),
         (SETS + "    values: outcome\n    checks: {c: period > 1}", ["values: outcome"]),
+        (SETS + "    values: outcome\n    let: {r: period / 2}", ["let.r", "values: outcome"]),
+        (SETS + "    let: {sequence: 1}", ["already a column"]),
         (SETS + "    keep: {top: 3}", ["by: period"]),
         (SETS + "    keep: {top: 3, by: moves}", ["a list"]),
         (SETS + "    figures: {f: {x: size}}", ["needs `y`"]),
@@ -115,6 +117,10 @@ LAUGHS = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
 def test_limits(refused, tmp_path, text, cause):
     (tmp_path / "s.yaml").write_text(text)
     assert cause in refused("run", "s.yaml")
+
+
+def test_snakemake_may_not_merely_look(refused):
+    assert "--dry-run" in refused("run", "cubic", "--", "-n")
 
 
 def test_too_many_shards(refused):

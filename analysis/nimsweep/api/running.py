@@ -25,6 +25,34 @@ if TYPE_CHECKING:
 
 StudyLike = str | os.PathLike[str] | Mapping[str, Any] | None
 LOG = "logs/snakemake.log"
+# With these Snakemake runs nothing, so the results that the plan outdates must not be cleared away.
+INSPECTING = frozenset(
+    [
+        "-n",
+        "-np",
+        "-nq",
+        "--dry-run",
+        "--dryrun",
+        "--dag",
+        "--rulegraph",
+        "--filegraph",
+        "--d3dag",
+        "--summary",
+        "-S",
+        "--detailed-summary",
+        "-D",
+        "--lint",
+        "--list",
+        "-l",
+        "--list-rules",
+        "--unlock",
+        "--touch",
+        "-t",
+        "--help",
+        "-h",
+        "--version",
+    ]
+)
 
 
 def planner_for(
@@ -117,6 +145,8 @@ def run(
 
     `study` is a file, the name of a shipped study, or a mapping like the file's.
     """
+    for flag in INSPECTING.intersection(snakemake_args):
+        raise InputError(f"Snakemake would run nothing with {flag}; use nimsweep's own --dry-run, before the --")
     arguments = _profile(profile) if profile else []
     with ExitStack() as locks, closing(Snakemake()) as snakemake:
         from nimsweep.sweep import tenancy

@@ -16,7 +16,7 @@ def load(workflow: Any, config: dict[str, Any]) -> tuple[str, Plan]:
     """Under `nimsweep run` and in a cluster job the plan is there to read. A bare `snakemake` makes it here."""
     if config.get("planned"):
         return ".", Plan.load(Folder(Path()))
-    from nimsweep.api.running import planner_for, take_over
+    from nimsweep.api.running import INSPECTING, planner_for, take_over
 
     study = next(iter(workflow.overwrite_configfiles or ()), None)
     out = "." if workflow.overwrite_workdir else config.get("out")
@@ -25,7 +25,7 @@ def load(workflow: Any, config: dict[str, Any]) -> tuple[str, Plan]:
         planner = planner_for(study, out, workflow.resource_settings.cores, cluster, config.get("shard_seconds"))
         if not workflow.is_main_process:
             plan = Plan.load(planner.folder)
-        elif workflow.output_settings.dryrun:
+        elif workflow.output_settings.dryrun or INSPECTING.intersection(sys.argv):
             planner.vet()
             plan = planner.plan()
         else:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -37,6 +38,8 @@ def _fail(message: object, status: int) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None and words[:1] != ["run"]:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing to tidy, and a kernel would not hear it
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks some letter
     cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)

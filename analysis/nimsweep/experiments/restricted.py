@@ -7,6 +7,7 @@ import numpy as np
 
 from nimsweep.games import silver_dollar
 from nimsweep.games.coins import CoinGame, Coins
+from nimsweep.inputs import memory
 from nimsweep.kernels import coin_sieve, streams
 
 
@@ -29,6 +30,8 @@ class Restricted:
                 ends = np.array([0, len(steps)])
                 self._table = streams.first_values(steps.astype(np.int32), ends, self._squares, False, False)[0]
             else:
+                what = f"searching {len(coins)} coins on squares up to {coins[-1]:,}"
+                memory.require(2 * comb(self._squares, len(coins)) + 16 * len(coins) * self._squares, what)
                 self._table = coin_sieve.solve(self._squares, len(coins), steps, self.game.JUMPS, self.misere, True)
         return silver_dollar.restricted_value(coins, self._table.item) if by_gaps else int(self._table[rank(coins)])
 

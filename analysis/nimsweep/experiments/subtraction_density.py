@@ -59,7 +59,10 @@ class SubtractionDensity(SubtractionExperiment):
     def cost(self, inputs: Batch) -> Array:
         heaps, nim = float(self.heaps), self.values == "nim"
         if isinstance(self.sets, Infinite):
-            return np.full(inputs.size, 0.01 + 1.2e-12 * heaps**1.5 * (heaps**0.35 if nim else 1))
+            # The sieve makes a pass for each value, and a set with most numbers in it has as many values.
+            moves = np.array([self.sets.count(name, min(self.heaps, 10**5)) for name in inputs["set"].tolist()])
+            passes = np.where(moves > min(heaps, 1e5) / 10, heaps, heaps**0.35) if nim else np.ones(inputs.size)
+            return np.asarray(0.01 + 1.2e-12 * heaps**1.5 * passes)
         return np.asarray(1e-3 + 1e-9 * heaps * (2 + inputs["size"] * (1 if nim else 0.05)))
 
     def memory(self, inputs: Batch) -> tuple[int, str]:
@@ -82,17 +85,20 @@ class SubtractionDensity(SubtractionExperiment):
             values[np.unpackbits(plane.view(np.uint8), count=self.heaps, bitorder="little").view(bool)] = value
         yield from np.split(values, range(cycles.BLOCK, self.heaps, cycles.BLOCK))
 
-    def _sieved(self, name: str, variant: Variant) -> tuple[Array, Array]:
+    def _sieved(self, name: str, variant: Variant, progress: Progress | None) -> tuple[Array, Array]:
         planes, ends = self._planes(name, variant), np.array(self.checkpoints)
         p_counts, largest = _count_below(next(planes), self.checkpoints), np.zeros(len(ends), np.int64)
         for value, plane in enumerate(planes if self.values == "nim" else (), 1):
+            if progress:
+                progress(self.heaps)
             word = int((plane != 0).argmax())
             if bits := int(plane[word]):
                 largest[ends >= 64 * word + (bits & -bits).bit_length()] = value
         return p_counts, largest
 
-    def _streamed(self, moves: list[int], variant: Variant) -> tuple[Array, Array]:
-        reader = cycles.Reader(self.solver.blocks(np.array(moves, np.int32), (self.values == "nim", *flags(variant))))
+    def _streamed(self, moves: list[int], variant: Variant, progress: Progress | None) -> tuple[Array, Array]:
+        blocks = self.solver.blocks(np.array(moves, np.int32), (self.values == "nim", *flags(variant)))
+        reader = cycles.Reader(blocks, progress)
         found, heap, p_count, largest = [], 0, 0, 0
         for end in self.checkpoints:
             while heap < end:
@@ -110,10 +116,10 @@ class SubtractionDensity(SubtractionExperiment):
         rows = []
         for row in inputs.rows():
             if "set" in row:
-                p_counts, largest = self._sieved(row["set"], variant)
+                p_counts, largest = self._sieved(row["set"], variant, progress)
             else:
                 row["set"] = _ALL_BUT * (not self.sets.finite) + numbers.show(row["moves"])
-                p_counts, largest = self._streamed(row["moves"], variant)
+                p_counts, largest = self._streamed(row["moves"], variant, progress)
             counts = zip(self.checkpoints, p_counts.tolist(), largest.tolist())
             rows += [row | variant | self._counted(*count) for count in counts]
         return Batch.of(rows, self.columns() | dict.fromkeys(self.parameters(), "int"))
@@ -138,9 +144,10 @@ class SubtractionDensity(SubtractionExperiment):
         return {"p-counts": table("P-positions among the first heaps.", *columns, where=round_numbers)}
 
     def figures(self) -> dict[str, Figure | Binned]:
-        few = sum(map(len, self.sets.spans())) <= 9
-        keys = {"kind": "line", "x": "heaps", "xlog": True, "ylog": True, "slope": few}
-        keys |= {"color" if few else "group": "set"}
+        count = sum(map(len, self.sets.spans()))
+        keys: dict[str, object] = {"x": "heaps", "xlog": True, "ylog": True}
+        if count <= 200:  # more lines than that would only blacken the page
+            keys |= {"kind": "line"} | ({"color": "set", "slope": True} if count <= 9 else {"group": "set"})
         figures: dict[str, Figure | Binned] = {"p-count": figure(y="p_count", **keys)}
         if self.values == "nim":
             figures["max-value"] = figure(y="max_value", where="max_value > 0", **keys)

@@ -1,6 +1,8 @@
 """One small language for filters, columns, checks and figures: Python's syntax and meaning, never run as code."""
 
-from collections.abc import Mapping
+import ast
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -28,11 +30,11 @@ class Expression:
     def __repr__(self) -> str:
         return f"Expression({self.text!r})"
 
-    def evaluate(self, batch: Batch, live: Flags | None = None) -> tuple[Any, Flags]:
-        """Return the value in each live row, and the rows that read a null, where it means nothing."""
+    def evaluate(self, batch: Batch) -> tuple[Any, Flags]:
+        """Return the value in each row, and the rows that read a null, where it means nothing."""
         interpreter = Interpreter(self.text, batch)
         with np.errstate(all="ignore"):
-            values = interpreter.visit(self._tree, np.ones(batch.size, bool) if live is None else live)
+            values = interpreter.visit(self._tree, np.ones(batch.size, bool))
         return values, interpreter.undecided
 
     def test(self, batch: Batch) -> tuple[Flags, Flags]:
@@ -42,6 +44,13 @@ class Expression:
 
     def matching(self, batch: Batch) -> Array:
         return np.flatnonzero(self.test(batch)[0])
+
+    def guard(self, names: Iterable[str]) -> "Expression":
+        """Return the leading terms of an `and` that read only these names. They hold wherever the whole does."""
+        tree = self._tree
+        terms = tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]
+        leading = takewhile(lambda term: free_names(term) <= set(names), terms)
+        return Expression(" and ".join(f"({ast.unparse(term)})" for term in leading) or "True")
 
     def kind(self, schema: Mapping[str, Kind]) -> Kind:
         """Check names and types against the columns, and return the kind of the result."""

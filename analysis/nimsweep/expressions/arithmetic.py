@@ -10,6 +10,7 @@ from nimsweep.batch import Array, Flags, is_constant
 
 Outcome = tuple[Array, dict[str, Flags]]  # the values, and the rows that each fault strikes
 OVERFLOW = "overflows 64 bits"
+_MOST_BITS = 14_000  # Python prints no longer integer
 _LEAST = np.iinfo(np.int64).min
 
 
@@ -99,7 +100,23 @@ def lcm(x: Array, y: Array) -> Outcome:
 
 
 def compare(function: Callable[[Any, Any], Any], x: Array, y: Array) -> Flags:
+    if object in (x.dtype, y.dtype):
+        return np.asarray(function(x.astype(object), y.astype(object)), bool)
     result: Flags = function(x, y)
     if {x.dtype.kind, y.dtype.kind} == {"i", "f"}:  # numpy would round the integer
         _exactly(function, result, x, y, _beyond_floats(x if x.dtype.kind == "i" else y))
     return result
+
+
+def unbounded(function: Callable[[Any, Any], Any], x: Array, y: Array) -> Outcome:
+    """Apply an operation to counts, which are Python's own integers."""
+    fraction = function is operator.truediv or "f" in (x.dtype.kind, y.dtype.kind)
+    result, failed = np.zeros(len(x), float if fraction else object), np.zeros(len(x), bool)
+    for row, (a, b) in enumerate(zip(x.tolist(), y.tolist())):
+        failed[row] = function is operator.pow and not fraction and not 0 <= b * max(1, a.bit_length()) < _MOST_BITS
+        try:
+            result[row] = 0 if failed[row] else function(a, b)
+            failed[row] |= not fraction and result[row].bit_length() > _MOST_BITS
+        except (ArithmeticError, TypeError):
+            failed[row] = True
+    return _finite(result, divides_by_zero_or_overflows=failed)

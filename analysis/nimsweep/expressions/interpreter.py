@@ -13,14 +13,14 @@ from nimsweep.expressions.syntax import CONSTANTS
 from nimsweep.inputs import InputError, excerpt, suggest
 
 Operation = Callable[[Array, Array], arithmetic.Outcome]
-_BINARY: dict[type, Operation] = {
-    ast.Add: arithmetic.add,
-    ast.Sub: arithmetic.subtract,
-    ast.Mult: arithmetic.multiply,
-    ast.Div: arithmetic.divide,
-    ast.FloorDiv: arithmetic.floor_divide,
-    ast.Mod: arithmetic.modulo,
-    ast.Pow: arithmetic.power,
+_BINARY: dict[type, tuple[Operation, Callable[[Any, Any], Any]]] = {
+    ast.Add: (arithmetic.add, operator.add),
+    ast.Sub: (arithmetic.subtract, operator.sub),
+    ast.Mult: (arithmetic.multiply, operator.mul),
+    ast.Div: (arithmetic.divide, operator.truediv),
+    ast.FloorDiv: (arithmetic.floor_divide, operator.floordiv),
+    ast.Mod: (arithmetic.modulo, operator.mod),
+    ast.Pow: (arithmetic.power, operator.pow),
 }
 _ORDER: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq,
@@ -37,7 +37,7 @@ _FOLDS: dict[str, tuple[Operation, int | None]] = {  # with the value of an empt
     "min": (lambda x, y: (np.minimum(x, y), {}), None),
     "max": (lambda x, y: (np.maximum(x, y), {}), None),
 }
-_KINDS: dict[str, Kind] = {"i": "int", "f": "float", "b": "bool", "U": "text"}
+_KINDS: dict[str, Kind] = {"i": "int", "f": "float", "b": "bool", "U": "text", "O": "count"}
 _LITERALS = ast.List | ast.Tuple | ast.Set
 
 
@@ -82,10 +82,24 @@ class Interpreter:
 
     def _number(self, values: Any, whole: bool = False) -> Array:
         kind = kind_of(values)
+        if kind == "count":
+            return np.asarray(values)
         if kind not in ("int", "bool", "int" if whole else "float"):
             found = {"float": "a fraction (`//` divides whole numbers)", "text": "text"}.get(kind, "a list")
             raise self._error(f"has {found} where a {'whole ' * whole}number must stand")
         return np.asarray(values, float if kind == "float" else np.int64)
+
+    def _machine(self, values: Any, live: Flags, whole: bool = False) -> Array:
+        """Return numbers of 64 bits. Only operators take counts of any size."""
+        if (numbers := self._number(values, whole)).dtype != object:
+            return numbers
+        large = np.asarray(abs(numbers) >= 2**63, bool)
+        return self._checked((np.where(large, 0, numbers).astype(np.int64), {arithmetic.OVERFLOW: large}), live)
+
+    def _apply(self, op: type, x: Array, y: Array, live: Flags) -> Array:
+        on_columns, on_numbers = _BINARY[op]
+        exact = object in (x.dtype, y.dtype)
+        return self._checked(arithmetic.unbounded(on_numbers, x, y) if exact else on_columns(x, y), live)
 
     def _numbers(self, values: Any) -> Lists:
         if kind_of(values) != "list":
@@ -95,6 +109,8 @@ class Interpreter:
     def _either(self, flags: Flags, x: Any, y: Any) -> Array:
         if isinstance(x, Lists) or isinstance(y, Lists) or (kind_of(x) == "text") != (kind_of(y) == "text"):
             raise self._error("must give numbers in both branches, or text in both")
+        if {kind_of(x), kind_of(y)} == {"count", "float"}:
+            raise self._error("has a count in one branch and a fraction in the other; multiply the count by 1.0")
         return np.asarray(np.where(flags, x, y))
 
     def _constant(self, node: ast.Constant, live: Flags) -> Array:
@@ -109,25 +125,21 @@ class Interpreter:
             raise InputError(f"unknown name {excerpt(node.id)}; {suggest(node.id, self.batch.columns)}")
         if node.id in self.batch.nulls:
             self.undecided |= self.batch.nulls[node.id] & live
-        values = self.batch[node.id]
-        if isinstance(values, np.ndarray) and values.dtype == object:
-            large = np.asarray(values >= 2**63, bool)
-            return self._checked((np.where(large, 0, values).astype(np.int64), {arithmetic.OVERFLOW: large}), live)
-        return values
+        return self.batch[node.id]
 
     def _binop(self, node: ast.BinOp, live: Flags) -> Array:
         x, y = self._number(self.visit(node.left, live)), self._number(self.visit(node.right, live))
         match node:
             case ast.BinOp(op=ast.Pow(), right=ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=by))) if by:
-                x = x.astype(float)
-        return self._checked(_BINARY[type(node.op)](x, y), live)
+                y = y.astype(float)
+        return self._apply(type(node.op), x, y, live)
 
     def _unaryop(self, node: ast.UnaryOp, live: Flags) -> Array:
         values = self.visit(node.operand, live)
         if isinstance(node.op, ast.Not):
             return ~truth(values)
         sign = constant(-1 if isinstance(node.op, ast.USub) else 1, self.batch.size)
-        return self._checked(arithmetic.multiply(sign, self._number(values)), live)
+        return self._apply(ast.Mult, sign, self._number(values), live)
 
     def _boolop(self, node: ast.BoolOp, live: Flags) -> Any:
         result = self.visit(node.values[0], live)
@@ -180,7 +192,7 @@ class Interpreter:
 
     def _subscript(self, node: ast.Subscript, live: Flags) -> Array:
         lists = self._numbers(self.visit(node.value, live))
-        index = self._number(self.visit(node.slice, live), whole=True)
+        index = self._machine(self.visit(node.slice, live), live, whole=True)
         index = np.where(index < 0, index + lists.sizes, index)
         outside = (index < 0) | (index >= lists.sizes)
         return self._checked((_item(lists, index), {"has an index out of range": outside}), live)
@@ -191,7 +203,7 @@ class Interpreter:
             raise self._error(f"gives `{name}` the wrong number of arguments")
         if name == "abs":
             x = self._number(self.visit(node.args[0], live))
-            return self._checked(arithmetic.multiply(np.where(x < 0, -1, 1), x), live)
+            return self._apply(ast.Mult, np.where(x < 0, -1, 1), x, live)
         if name == "len":
             values = self.visit(node.args[0], live)
             return values.sizes if kind_of(values) == "lists" else self._numbers(values).sizes
@@ -210,7 +222,7 @@ class Interpreter:
         result = constant(start or 0, self.batch.size)
         begun = np.full(self.batch.size, start is not None)
         for values, present in members:
-            item = self._number(values, whole=name in ("gcd", "lcm"))
+            item = self._machine(values, live, whole=name in ("gcd", "lcm"))
             folded = self._checked(operation(result, item), live & present)
             result = np.where(present, np.where(begun, folded, item), result)
             begun |= present

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from math import comb
+from math import comb, prod
 from typing import Any
 
 from nimsweep.games import silver_dollar, welter
@@ -24,6 +24,7 @@ class Welter(Ruleset):
     def __init__(self, moves: Any = None, misere: bool = False) -> None:
         self.steps, self.misere = None if moves is None else numbers.moves(moves), misere
         self._solver = Solver(self.options, misere, _PLAIN_EFFORT)
+        self._lone_coin = HeapValues(self.steps or (), False, misere)
 
     def read(self, position: Any) -> Coins:
         return numbers.coins(position)
@@ -40,12 +41,18 @@ class Welter(Ruleset):
     def _search(self, position: Coins) -> int:
         with suppress(TooLarge):
             return self._solver.value(position)
-        if comb(position[-1] + 1, len(position)) * len(position) > limits.SEARCH:
+        table = comb(position[-1] + 1, len(position))
+        if table > 10**8 and prod(square + 1 for square in position) < 10**6:  # few of them lie below this one
+            self._solver = Solver(self.options, self.misere)
+            return self._solver.value(position)
+        if table * len(position) > limits.SEARCH or position[-1] > limits.MOVE:
             raise InputError("no formula covers these steps, and the search is too large; use fewer or lower coins")
         return self._compiled(position)
 
     def value(self, position: Coins) -> int:
-        return self._search(position) if self.steps else self.game.value(position, self.misere)
+        if not self.steps:
+            return self.game.value(position, self.misere)
+        return self._lone_coin(position[0]) if len(position) == 1 else self._search(position)
 
     def moves_to(self, position: Coins, value: int) -> list[Coins]:
         if self.steps:
@@ -54,7 +61,7 @@ class Welter(Ruleset):
 
     def reason(self, position: Coins) -> str:
         if self.steps:
-            return _SEARCHED
+            return self._lone_coin.reason(position) if len(position) == 1 else _SEARCHED
         words = "Welter's function, the XOR of all squares and of d ^ (d-1) for each distance d between two coins,"
         swap = "\nIn misère play 0 and 1 swap where the Young diagram is self-conjugate." * self.misere
         return f"{words} is {in_binary([welter.value(position)])}.{swap}"

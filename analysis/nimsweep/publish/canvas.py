@@ -42,6 +42,7 @@ _STYLE: Any = {
     "legend.handletextpad": 0.4,
     "legend.columnspacing": 1.0,
     "image.cmap": "viridis",
+    "agg.path.chunksize": 10_000,
     "savefig.dpi": 300,
     **{f"{axis}tick.{key}": value for axis in "xy" for key, value in {"labelsize": 8, "major.width": 0.6}.items()},
 }

@@ -12,6 +12,7 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 
 from nimsweep.publish import canvas
+from nimsweep.publish.points import FEW
 
 
 class Colours:
@@ -21,7 +22,7 @@ class Colours:
         if values is None or values.is_empty():
             return
         self.classes, self.whole = values.unique().sort().to_list(), values.dtype.is_integer()
-        if values.dtype != pl.String and not (few_numbers_are_classes and len(self.classes) <= 9):
+        if values.dtype != pl.String and not (few_numbers_are_classes and len(self.classes) <= FEW):
             low, high = self.classes[0], self.classes[-1]
             norm = LogNorm(low, high) if log and high > 10 * low else Normalize(low, high if high > low else low + 1)
             self.scale = ScalarMappable(norm)

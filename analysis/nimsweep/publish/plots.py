@@ -62,18 +62,25 @@ def _slope(panel: Axes, line: pl.DataFrame, colour: Any) -> Handles:
 def _line(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
     handles: Handles = {}
     slopes: Handles = {}
-    for value, lines in _series(data):
-        for part in lines.partition_by("group") if "group" in data.columns else [lines]:
-            marks: Any = {
-                "marker": colours.marker(value),
-                "ms": 2.8,
-                "mew": 0,
-                "markevery": 0.09 if len(part) > 20 else 1,
-            }
-            raster = len(everything) > 10 * _RASTER
-            (handles[value],) = panel.plot(part["x"], part["y"], c=colours.of(value), rasterized=raster, **marks)
-            if spec.slope and len(colours.classes) <= 6:
-                slopes |= _slope(panel, part, colours.of(value))
+    for value, part in _series(data):
+        x, y, several = part["x"], part["y"], "group" in part.columns and part["group"].n_unique() > 1
+        if several:  # one path, broken between groups
+            part = part.sort("group", maintain_order=True)
+            breaks = np.flatnonzero(np.diff(part["group"].rle_id())) + 1
+            x, y = (pl.Series(np.insert(part[key].cast(float).to_numpy(), breaks, np.nan)) for key in "xy")
+        marks: Any = {
+            "marker": colours.marker(value),
+            "ms": 2.8,
+            "mew": 0,
+            "rasterized": len(everything) > 10 * _RASTER,
+        }
+        if several and len(breaks) > 20:
+            marks |= {"lw": 0.3, "ms": 1}
+        elif len(part) > 20 and not several:
+            marks["markevery"] = 0.09
+        (handles[value],) = panel.plot(x, y, c=colours.of(value), **marks)
+        if spec.slope and len(colours.classes) <= 6 and not several:
+            slopes |= _slope(panel, part, colours.of(value))
     if slopes:
         panel.legend(slopes.values(), slopes, fontsize=7)
     return handles
@@ -106,7 +113,10 @@ def _cell_edges(values: Array, log: bool) -> tuple[Array, Array]:
     scaled = np.log(values) if log else values.astype(float)
     distinct = np.unique(scaled)
     step = np.diff(distinct).min(initial=np.inf) if len(distinct) > 1 else 1.0
-    if not log and (distinct[-1] - distinct[0]) / step < 2000:
+    if not log and values.dtype.kind == "i":
+        step = np.gcd.reduce(values - values.min()) or 1
+    steps = (distinct - distinct[0]) / step
+    if not log and steps[-1] < 2000 and np.allclose(steps, steps.round()):
         distinct = np.arange(distinct[0], distinct[-1] + step / 2, step)
     elif len(distinct) > 2000:
         distinct, step = np.linspace(distinct[0], distinct[-1], 2000, retstep=True)

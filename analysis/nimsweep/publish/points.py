@@ -15,13 +15,13 @@ from nimsweep.publish.tables import KEPT_ONLY, Tables
 MOST = 400_000
 GRID = 800
 CLASSES = 60
+FEW = 9  # no more numbers than this are shown as classes
 
 
 @dataclass
 class Points:
     data: pl.DataFrame  # panel, x, perhaps y and color, and count
     notes: list[str]
-    snapped: bool = False
 
 
 class _Collector:
@@ -41,6 +41,9 @@ class _Collector:
                     known &= ~undecided
                     if isinstance(values, Lists):
                         values = np.array([show(items) for items in values.tolist()], np.str_)
+                    elif values.dtype == object:  # counts
+                        known &= (fits := np.asarray(abs(values) < 2**1023, bool))
+                        values = np.where(fits, values, 0).astype(float)
                     elif values.dtype.kind == "b":
                         values = np.where(values, "true", "false") if key == "color" else values.astype(int)
                     if getattr(self.spec, f"{key}log", False) and values.dtype.kind != "U":
@@ -78,7 +81,10 @@ def collect(tables: Tables, spec: Figure) -> Points:
             points = [_counted([*points, frame])]
             snapped = len(points[0]) > MOST
     if snapped:
-        points, numeric = [], "color" in frame.columns and frame["color"].dtype.is_numeric()
+        # Only a colour bar can show one number for a cell; classes and counts must stay apart.
+        color = points[0].get_column("color", default=None)
+        shaded = color is not None and color.dtype.is_numeric() and color.n_unique() > FEW
+        points, numeric = [], shaded and spec.kind in ("scatter", "heatmap")
         snaps = [collector.snap(c.name, c.min(), c.max()) for c in pl.concat(extremes)]  # type: ignore[arg-type]
         for frame in collector.frames():
             points = [_counted([*points, frame.with_columns(snaps)], numeric)]
@@ -86,8 +92,9 @@ def collect(tables: Tables, spec: Figure) -> Points:
     if data.schema.get("color") == pl.String and data["color"].n_unique() > CLASSES:
         raise InputError(f"`color` has more than {CLASSES} classes; use numbers")
     notes = [KEPT_ONLY] * bool(tables.sweep.keys.keep)
+    notes += ["Points are snapped to a fine grid."] * snapped
     if collector.undecided:
         notes.append(f"Without {plural(collector.undecided, 'row')} with no value.")
     if collector.nonpositive:
         notes.append(f"Without {plural(collector.nonpositive, 'row')} at or below 0 on a log scale.")
-    return Points(data, notes, snapped)
+    return Points(data, notes)

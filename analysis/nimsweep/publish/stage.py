@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nimsweep.experiments.figures import Binned
+from nimsweep.experiments.figures import Binned, Figure
 from nimsweep.inputs.fields import at
 from nimsweep.publish import binned, canvas, findings, fits, latex, listings, page, plots
 from nimsweep.publish.tables import Tables
@@ -15,14 +15,15 @@ from nimsweep.sweep.folder import Folder
 def _figures(tables: Tables, styled: bool) -> dict[str, str]:
     sweep, stems = tables.sweep, {}
     taken = {name.casefold() for name in sweep.keys.figures}
-    defaults = {name: spec for name, spec in sweep.experiment.figures().items() if name not in taken}
-    if sweep.keys.keep and sweep.experiment.records():
-        defaults = {name: spec for name, spec in defaults.items() if isinstance(spec, Binned)}
-    for name, spec in (sweep.keys.figures | defaults).items():
+    defaults = sweep.experiment.figures()
+    if sweep.keys.keep:  # kept rows would mislead, so only the summary is drawn
+        summed: dict[str, Figure | Binned] = {n: spec for n, spec in defaults.items() if isinstance(spec, Binned)}
+        defaults = summed or {f"{name}-distribution": Binned(name) for name in sweep.experiment.quantities()}
+    for name, spec in (sweep.keys.figures | {n: spec for n, spec in defaults.items() if n not in taken}).items():
         with canvas.styled(styled and tables.folder / STYLE_COPY), at("figures", name):
             drawn = binned.draw(tables, spec) if isinstance(spec, Binned) else plots.draw(tables, spec)
             # A default figure of some special rows is left out where there are none.
-            if len(drawn[1]) or name not in defaults or not getattr(spec, "where", None):
+            if len(drawn[1]) or name in sweep.keys.figures or not getattr(spec, "where", None):
                 stems[name] = f"figures/{sweep.stem}/{file_name(name)}"
                 canvas.save(tables.folder, stems[name], *drawn)
     return stems

@@ -74,8 +74,8 @@ class Family(Source):
             for (name, values), index in zip(self.grid.items(), indices)
         }
         points = Batch(len(ranks), columns, labels=tuple(self.grid))
-        if self.where and self.where.names <= set(self.grid):  # so that it can rule out points with no set
-            return points.take(self.where.matching(points))
+        if self.where:  # now, so that it can rule out points that have no set
+            return points.take(self.where.guard(self.grid).matching(points))
         return points
 
     def generate(self, ranks: range) -> Batch:

@@ -15,9 +15,9 @@ from nimsweep.inputs.fields import at
 from nimsweep.study.keys import Common
 from nimsweep.study.names import check_names, file_name
 
-NUMBERS: tuple[Kind, ...] = ("int", "float", "bool")
+NUMBERS: tuple[Kind, ...] = ("int", "float", "bool", "count")
 SCALARS: tuple[Kind, ...] = (*NUMBERS, "text")
-RESERVED = ("record", "unproved")  # columns of the records table
+RESERVED = ("record", "unproved", "proved", "sequence", "max_move")  # these mean something in any sweep
 
 
 def experiment_of(keys: dict[str, Any]) -> type[Experiment]:
@@ -118,6 +118,8 @@ class Sweep:
 
     def _check_reduction(self) -> None:
         assert self.schema
+        for name, expression in self.keys.let.items():
+            self._expect(("let", name), expression)
         check_names(self.keys.checks, ("checks",))
         for name, check in self.keys.checks.items():
             self._expect(("checks", name), check, NUMBERS)
@@ -134,7 +136,7 @@ class Sweep:
         return len(experiment.parameters()) == 1 and rows == len(families[0].spans()[0])
 
     def _check_publication(self) -> None:
-        self._expect_columns(("fit",), self.keys.fit, ("int",))
+        self._expect_columns(("fit",), self.keys.fit, ("int", "count"))
         if self.keys.fit and (self.keys.keep or not self._one_row_for_each_value()):
             raise Misplaced(("fit",), "needs a family with one parameter, one row for each value of it, and no `keep`")
         check_names(self.keys.figures, ("figures",))

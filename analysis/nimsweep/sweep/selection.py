@@ -28,7 +28,7 @@ def group_numbers(batch: Batch, per: Sequence[str]) -> tuple[Array, int]:
                 seen: dict[tuple[int, ...], int] = {}
                 column = np.array([seen.setdefault(tuple(items), len(seen)) for items in column.tolist()])
             if name in batch.nulls:
-                column = np.where(batch.nulls[name], column.dtype.type(), column)
+                column = np.where(batch.nulls[name], column[:1], column)
             if column.dtype.kind == "i" and (width := int(column.max()) - int(low := column.min()) + 1) <= 256:
                 numbers = column - low
             else:
@@ -43,7 +43,8 @@ def group_numbers(batch: Batch, per: Sequence[str]) -> tuple[Array, int]:
 def top_rows(batch: Batch, by: str, per: Sequence[str], top: int, among: Flags | None, exact: bool) -> Array:
     """Return the `top` rows of each group, ties going to the earlier. Unless `exact`, a few more may come."""
     name = by.removeprefix("-")
-    values = batch[name] if batch[name].dtype.kind in "if" else batch[name].astype(np.int64)
+    # Flags and counts of any size are replaced by their places in order.
+    values = batch[name] if batch[name].dtype.kind in "if" else np.unique(batch[name], return_inverse=True)[1]
     if by != name:
         values = -values if values.dtype.kind == "f" else ~values
     groups, count = group_numbers(batch, per)

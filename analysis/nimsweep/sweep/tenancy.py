@@ -1,5 +1,6 @@
 """Take a results folder for a run: lock it, and clear away what the plan has outdated."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from nimsweep.sweep.folder import FORMAT, STATE, UNFINISHED, Folder
 from nimsweep.sweep.jobs import Plan
 from nimsweep.sweep.planner import Planner
 from nimsweep.sweep.stored import manifest
+
+_SHARD_PART = re.compile(r"(shards/[0-9a-f]{20}-\d+-\d+)\.(rows-\d{20}|notable|counts)\.parquet")
 
 
 def check_ours(folder: Folder, study: Study) -> None:
@@ -64,6 +67,9 @@ def begin(planner: Planner, plan: Plan, prune: bool = False) -> None:
     outdated = set(folder.names(f"{STATE}/*/*.json")) - planner.wanted
     for name in (*outdated, *plan.jobs, *(unused_shards(planner) if prune else ())):
         folder.discard(name, spare)
+    for name in folder.names("shards/*.parquet"):  # the parts of shards that were never finished
+        if (part := _SHARD_PART.fullmatch(name)) and not (folder / f"{part[1]}.json").exists():
+            (folder / name).unlink(missing_ok=True)
     for job in plan.jobs.values():
         (folder / job.log).unlink(missing_ok=True)
     if plan.jobs:
