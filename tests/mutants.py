@@ -38,7 +38,7 @@ MUTANTS = {
     ],
     ("subtraction", "experiments/finite_sets"): [
         ("sets.last > budget", "sets.last >= budget"),
-        ("last <= 64", "last <= 63"),
+        ("if width <= 64 else", "if width <= 65 else"),
     ],
     ("subtraction", "games/subtraction"): [("if move <= heap", "if move < heap"), ("int(misere)", "0")],
     ("subtraction", "games/periods"): [("start -= 1", "break")],

@@ -130,6 +130,17 @@ def test_periods_with_values_beyond_a_word(game):
     assert max(max(row["sequence"]) for row in assert_plain_solver_agrees(keys)) > 64
 
 
+def test_a_window_that_recurs_out_of_step_with_the_rows_below_proves_nothing():
+    keys = {"game": "welter", "fixed": [[4, 5]], "sets": [[3, 5, 6, 7]]}
+    assert [(row["preperiod"], row["period"]) for row in assert_plain_solver_agrees(keys)] == [(76, 60)]
+
+
+def test_the_budget_is_met_exactly():
+    keys = {"game": "welter", "fixed": [[2]], "sets": [[1, 3]]}
+    proved = [assert_plain_solver_agrees(keys | {"max_heaps": heaps})[0]["proved"] for heaps in range(1, 30)]
+    assert proved == sorted(proved) and proved[-1] and not proved[0]
+
+
 def test_a_full_pool_changes_no_other_row(monkeypatch):
     fixed, steps = np.arange(9)[:, None], np.array([3, 4, 7])
     roomy = coin_rows.prove(fixed, steps, True, False, 10**6)

@@ -4,7 +4,7 @@ import ast
 import math
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from nimsweep.batch import Batch
@@ -86,6 +86,7 @@ def test_the_value_is_pythons_or_an_error(text, data):
     NUMBERS,
     NUMBERS,
 )
+@example("a//b", -(2**63), -1)
 def test_the_edges_of_64_bits(text, a, b):
     assume(text != "lcm(a,b)" or a != -(2**63))  # a step on the way overflows
     row = {"a": a, "b": b, "moves": [1]}

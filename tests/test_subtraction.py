@@ -15,7 +15,7 @@ from nimsweep.batch import Lists
 from nimsweep.experiments import finite_sets
 from nimsweep.games import periods
 from nimsweep.games import subtraction as plain
-from nimsweep.kernels import cycles, hops, plane_sweep
+from nimsweep.kernels import cycles, hops, plane_sweep, streams
 from nimsweep.sources.masks import masks_of
 from nimsweep.study.sweep import Sweep
 from support import assert_plain_solver_agrees, computed, ints, published, subtraction
@@ -114,6 +114,22 @@ def test_find_returns_the_first_copy(window, length, seed):
     terms = (np.random.default_rng(seed).random(window + length) < 2 / window).astype(np.uint8)
     pattern = terms[-window:] if seed % 4 else np.ones(window, np.uint8)
     assert cycles.find(terms, pattern) == max(0, terms.tobytes().find(pattern.tobytes(), 1))
+
+
+@pytest.mark.parametrize("window", [3, 64, 70, 130])
+def test_find_is_not_fooled_by_one_wrong_term(window):
+    pattern = np.arange(window, dtype=np.uint8)
+    for place in range(window):
+        almost = np.where(pattern == place, 255, pattern).astype(np.uint8)
+        assert cycles.find(np.concatenate([pattern, almost, pattern, pattern]), pattern) == 2 * window
+
+
+def test_planes_compare_the_whole_window():
+    """With a largest move of 65, the sift sees all of the window but its first heap."""
+    rows = computed(subtraction({"size": "3..4", "max_move": 65, "where": "moves[0] <= 3"}, values="outcome"))
+    for row in rows:
+        cycle = cycles.prove(partial(streams.outcomes, np.array(row["moves"], np.int32), False, False), 65, 10**8)
+        assert cycle[:3] == (row["outcome_period"], row["outcome_preperiod"], row["p_count"])
 
 
 @pytest.mark.parametrize("moves", [[2, 4, 7], [1, 8, 22, 23], [5, 61, 70], [3, 700, 17_000]])
