@@ -93,6 +93,13 @@ def test_a_disk_that_takes_no_more(tmp_path, expected):
     assert table_bytes(tmp_path / AWKWARD) == expected
 
 
+def test_a_home_folder_that_cannot_be_written(tmp_path, expected):
+    (tmp_path / "file").touch()
+    environment = os.environ | {"HOME": str(tmp_path / "file"), "XDG_CACHE_HOME": "", "TMPDIR": str(tmp_path)}
+    shell(*command_in(tmp_path, 9), env=environment)
+    assert table_bytes(tmp_path / AWKWARD) == expected
+
+
 def slurm_is_up():
     return shutil.which("sinfo") and subprocess.run(["sinfo"], capture_output=True).returncode == 0
 

@@ -9,9 +9,12 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
+
+from nimsweep.sweep.folder import STATE
 
 
 class Snakemake:
@@ -59,6 +62,16 @@ def _keep_paths_relative() -> None:
     RemoteExecutor.tmpdir = property(lambda executor: os.path.relpath(absolute(executor)))
 
 
+def _ensure_a_cache(fallback: Path) -> None:
+    """Snakemake and matplotlib need a cache, and a home folder may be read-only."""
+    try:
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        cache.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache).close()
+    except (OSError, RuntimeError):
+        os.environ.update(XDG_CACHE_HOME=str(fallback), MPLCONFIGDIR=str(fallback / "matplotlib"))
+
+
 def _main() -> None:
     import gc
 
@@ -72,6 +85,7 @@ def _main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     folder, log, arguments = json.loads(line)
     os.chdir(folder)  # not --directory, which the SLURM plugin passes on without proper quoting
+    _ensure_a_cache(Path(folder, STATE, "cache"))
     threading.Thread(target=_outlive_no_parent, daemon=True).start()
     descriptor = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
     os.dup2(descriptor, 1)

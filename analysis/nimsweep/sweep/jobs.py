@@ -24,7 +24,7 @@ class Job:
 
     def minutes(self, attempt: int) -> int:
         """Return the run time to ask of a queue: ample, and longer at each retry."""
-        return int((10 + 3 * self.seconds / self.threads / 60) * 3 ** (attempt - 1))
+        return int((10 + 6 * self.seconds / self.threads / 60) * 3 ** (attempt - 1))
 
     @property
     def stamp(self) -> str:
