@@ -9,6 +9,7 @@ from nimsweep.kernels.simd import Vec
 
 Span = tuple[int, int]  # the planes from the first up to the second
 Extent = tuple[int, int, int]  # origin, stride, and the number of words
+PROBES = 64 * LANES + 64  # words of scratch for `search`: 64 vectors, then their delays
 
 
 @helper

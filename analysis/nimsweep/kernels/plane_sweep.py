@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from nimsweep.kernels import simd
 from nimsweep.kernels.jit import helper, kernel
-from nimsweep.kernels.plane_cycles import Extent, agreement, count_last, search
+from nimsweep.kernels.plane_cycles import PROBES, Extent, agreement, count_last, search
 from nimsweep.kernels.planes import LANES, TAP, Words, reaching, set_taps, settle
 from nimsweep.kernels.simd import Vec
 
 Integers = NDArray[np.int64]
 MOST_MOVES, LARGEST_MOVE = 64, 1 << 14
 MEMORY = 1 << 23  # words of planes for a vector of sets; longer sequences are left unproved
-STRAGGLERS = 6
+STRAGGLERS = LANES * 3 // 8
 LAST = 64 * 16
 Rules = tuple[bool, bool, bool]  # nim values (not outcomes only), sink, misère
 
@@ -83,7 +83,7 @@ def _prove_vector(
 ) -> tuple[Vec, int]:  # fmt: skip
     """Prove all but `patience` of the sets in `index`. Return the lanes left, and the words it took."""
     (origin, stride, most), nim = room, rules[0]
-    taps = scratch[68 * LANES :]
+    taps = scratch[PROBES :]
     first = simd.gather(offsets, index)
     size = simd.gather(offsets, index + 1) - first
     least, window = simd.gather(items, first), simd.largest(simd.gather(items, first + size - 1))
@@ -194,7 +194,7 @@ def prove(
     finished[:] = 0
     if sink:
         finished[:, int(misere) : misere + 1] = ~np.uint64(0)
-    scratch = simd.aligned(68 * LANES + size * before * TAP, np.uint64)
+    scratch = simd.aligned(PROBES + size * before * TAP, np.uint64)
     _prove(
         items,
         offsets,

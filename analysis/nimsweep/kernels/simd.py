@@ -14,9 +14,11 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
+from nimsweep.kernels import lowering
+from nimsweep.kernels.lowering import AVX512, I1, I32, I64, call, narrowed, opaque, widened
+
 Vec = Any  # a vector, in annotations
-BYTES = 128  # two AVX-512 registers, so that two chains of dependent steps overlap
-_I1, _I32, _I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
+BYTES = 128 if AVX512 else 64  # two registers, so that two chains of dependent steps overlap
 
 
 class Vector(types.Type):
@@ -43,40 +45,26 @@ def _resize(b: Any, value: Any, to: Any) -> Any:
 def _spread(b: Any, value: Any, vector: Any) -> Any:
     if isinstance(value.type, ir.VectorType):
         return value
-    first = b.insert_element(vector(None), _resize(b, value, vector.element), _I32(0))
-    return b.shuffle_vector(first, first, ir.VectorType(_I32, vector.count)(None))
-
-
-def _call(b: Any, name: str, named_after: Any, result: Any, *args: Any) -> Any:
-    name = "llvm." + name.format(f"v{named_after.count}i{named_after.element.width}")
-    signature = ir.FunctionType(result, [arg.type for arg in args])
-    return b.call(cgutils.get_or_insert_function(b.module, signature, name), args)
-
-
-def _opaque(b: Any, x: Any) -> Any:
-    """Return x, which the optimiser may no longer merge with its neighbours."""
-    floats = ir.VectorType(ir.FloatType(), x.type.count * x.type.element.width // 32)
-    fence = cgutils.get_or_insert_function(
-        b.module, ir.FunctionType(floats, [floats]), f"llvm.arithmetic.fence.v{floats.count}f32"
-    )
-    return b.bitcast(b.call(fence, [b.bitcast(x, floats)]), x.type)
+    first = b.insert_element(vector(None), _resize(b, value, vector.element), I32(0))
+    return b.shuffle_vector(first, first, ir.VectorType(I32, vector.count)(None))
 
 
 def _shift(b: Any, how: str, x: Any, by: Any) -> Any:
     """On x86 this is one instruction, provided that it reaches the back end in just this form."""
-    by = _opaque(b, by)
-    inside = b.icmp_unsigned("<", by, _spread(b, _I64(x.type.element.width), x.type))
-    return _opaque(b, b.select(inside, getattr(b, how)(x, by), x.type(None)))
+    by = opaque(b, by)
+    inside = b.icmp_unsigned("<", by, _spread(b, I64(x.type.element.width), x.type))
+    return opaque(b, b.select(inside, getattr(b, how)(x, by), x.type(None)))
 
 
 def _operator(function: Any, emit: Callable[[Any, Any, Any], Any], flags: bool = False) -> None:
     def typer(x: Any, y: Any) -> Any:
         if isinstance(x, Vector) and (y == x or isinstance(y, types.Integer)):
-            return Vector(1, x.lanes) if flags else x
+            return Vector(1, x.lanes) if flags and AVX512 else x
         return None
 
     def lower(context: Any, b: Any, signature: Any, args: Any) -> Any:
-        return emit(b, args[0], _spread(b, args[1], args[0].type))
+        value = emit(b, args[0], _spread(b, args[1], args[0].type))
+        return widened(b, value, signature.return_type.llvm()) if flags else value
 
     type_callable(function)(lambda context: typer)
     for right in (Vector, types.Integer):
@@ -137,7 +125,7 @@ def _at(b: Any, data: Any, index: Any, vector: Any) -> Any:
 
 
 def _addresses(b: Any, data: Any, indices: Any) -> Any:
-    wide = ir.VectorType(_I64, indices.type.count)
+    wide = ir.VectorType(I64, indices.type.count)
     pointers = b.gep(data, [_resize(b, indices, wide)], source_etype=_item(data))
     pointers.type = ir.VectorType(ir.PointerType(), wide.count)
     return pointers
@@ -173,10 +161,10 @@ def store(b: Any, out: Any, array: Any, index: Any, x: Any) -> None:
 def gather(b: Any, out: Any, array: Any, indices: Any) -> Any:
     """array[indices], widened to the lanes of `indices`."""
     items = ir.VectorType(_item(array), out.count)
-    every = ir.VectorType(_I1, out.count)([1] * out.count)
+    every = ir.VectorType(I1, out.count)([1] * out.count)
     pointers = _addresses(b, array, indices)
     name = f"masked.gather.{{}}.v{out.count}p0"
-    return _resize(b, _call(b, name, items, items, pointers, _I32(1), every, items(None)), out)
+    return _resize(b, call(b, name, items, items, pointers, I32(1), every, items(None)), out)
 
 
 @_primitive(_nothing)
@@ -184,13 +172,13 @@ def scatter(b: Any, out: Any, array: Any, indices: Any, x: Any, flags: Any) -> N
     """array[indices] = x, in the flagged lanes."""
     x = _resize(b, x, ir.VectorType(_item(array), x.type.count))
     name = f"masked.scatter.{{}}.v{x.type.count}p0"
-    _call(b, name, x.type, ir.VoidType(), x, _addresses(b, array, indices), _I32(1), flags)
+    call(b, name, x.type, ir.VoidType(), x, _addresses(b, array, indices), I32(1), narrowed(b, flags))
 
 
 @_primitive(_nothing)
 def pack(b: Any, out: Any, array: Any, index: Any, x: Any, flags: Any) -> None:
-    """Store the flagged lanes side by side from array[index] on."""
-    _call(b, "masked.compressstore.{}", x.type, ir.VoidType(), x, b.gep(array, [index]), flags)
+    """Store the flagged lanes side by side from array[index] on. What follows, to a whole vector, is spoilt."""
+    lowering.pack(b, b.gep(array, [index]), x, narrowed(b, flags))
 
 
 @_primitive(_first)
@@ -205,23 +193,23 @@ def lane_numbers(b: Any, out: Any, like: Any) -> Any:
 
 @_primitive(lambda flags, x, y: x)
 def where(b: Any, out: Any, flags: Any, x: Any, y: Any) -> Any:
-    return b.select(flags, x, _spread(b, y, out))
+    return b.select(narrowed(b, flags), x, _spread(b, y, out))
 
 
 @_primitive(_first)
 def lesser(b: Any, out: Any, x: Any, y: Any) -> Any:
-    return _call(b, "umin.{}", out, out, x, _spread(b, y, out))
+    return call(b, "umin.{}", out, out, x, _spread(b, y, out))
 
 
 @_primitive(_first)
 def greater(b: Any, out: Any, x: Any, y: Any) -> Any:
-    return _call(b, "umax.{}", out, out, x, _spread(b, y, out))
+    return call(b, "umax.{}", out, out, x, _spread(b, y, out))
 
 
 @_primitive(_first)
 def funnel(b: Any, out: Any, high: Any, low: Any, by: Any) -> Any:
     """The low word of (high, low) >> by, with `by` taken modulo the width."""
-    return _call(b, "fshr.{}", out, out, high, low, _spread(b, by, out))
+    return call(b, "fshr.{}", out, out, high, low, _spread(b, by, out))
 
 
 def _count_bits(name: str, *extra: Any) -> Callable[..., Any]:
@@ -229,36 +217,37 @@ def _count_bits(name: str, *extra: Any) -> Callable[..., Any]:
 
     def emit(b: Any, out: Any, x: Any) -> Any:
         if isinstance(x.type, ir.VectorType):
-            return _call(b, name + ".{}", out, out, x, *extra)
+            return lowering.leading_zeros(b, x) if name == "ctlz" else call(b, name + ".{}", out, out, x, *extra)
         return _resize(b, getattr(b, name)(x, *extra), out)
 
     return _primitive(lambda x: x if isinstance(x, Vector) else types.int64)(emit)
 
 
-leading_zeros = _count_bits("ctlz", _I1(0))
-trailing_zeros = _count_bits("cttz", _I1(0))
+leading_zeros = _count_bits("ctlz", I1(0))
+trailing_zeros = _count_bits("cttz", I1(0))
 popcount = _count_bits("ctpop")
 
 
 @_primitive(lambda flags: types.uint64)
 def bits(b: Any, out: Any, flags: Any) -> Any:
     """The flags as one integer, lane 0 lowest."""
-    return _resize(b, b.bitcast(flags, ir.IntType(flags.type.count)), out)
+    return _resize(b, b.bitcast(narrowed(b, flags), ir.IntType(flags.type.count)), out)
 
 
 @_primitive(lambda flags: types.boolean)
 def some(b: Any, out: Any, flags: Any) -> Any:
-    return _call(b, "vector.reduce.or.{}", flags.type, out, flags)
+    flags = narrowed(b, flags)
+    return call(b, "vector.reduce.or.{}", flags.type, out, flags)
 
 
 @_primitive(lambda x: types.int64)
 def largest(b: Any, out: Any, x: Any) -> Any:
-    return _resize(b, _call(b, "vector.reduce.umax.{}", x.type, x.type.element, x), out)
+    return _resize(b, call(b, "vector.reduce.umax.{}", x.type, x.type.element, x), out)
 
 
 @_primitive(lambda x: types.int64)
 def smallest(b: Any, out: Any, x: Any) -> Any:
-    return _resize(b, _call(b, "vector.reduce.umin.{}", x.type, x.type.element, x), out)
+    return _resize(b, call(b, "vector.reduce.umin.{}", x.type, x.type.element, x), out)
 
 
 @_primitive(_first)

@@ -71,14 +71,14 @@ def unpack(masks: NDArray[np.uint64], total: int) -> Ragged:
     offsets, items = np.zeros(len(masks) + 1, np.int64), np.empty(total + 32, np.int32)
     numbers = simd.lane_numbers(simd.load(items, 0))
     bit = simd.fill(numbers, 1) << numbers
-    at = 0
+    at, lanes = 0, simd.BYTES // 4
     for row in range(len(masks)):
         mask, base = masks[row], 1
         while mask:
             present = bit & mask != 0
             simd.pack(items, at, numbers + base, present)
             at += simd.popcount(simd.bits(present))
-            mask, base = mask >> np.uint64(32), base + 32
+            mask, base = mask >> np.uint64(lanes), base + lanes
         offsets[row + 1] = at
     return offsets, items[:total]
 
