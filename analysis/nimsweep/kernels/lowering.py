@@ -3,6 +3,7 @@
 Left to itself, LLVM does these a lane at a time on other processors, or with long table look-ups.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -11,7 +12,8 @@ from numba.core.registry import cpu_target
 
 # What numba compiles for, which also keys its cache.
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
-AVX2, AVX512 = "+avx2" in _FEATURES, "+avx512bw" in _FEATURES
+AVX512 = "+avx512bw" in _FEATURES
+AVX2 = "+avx2" in _FEATURES and not AVX512
 I1, I32, I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
 
 
@@ -21,7 +23,19 @@ def call(b: Any, name: str, named_after: Any, result: Any, *args: Any) -> Any:
     return b.call(cgutils.get_or_insert_function(b.module, signature, name), args)
 
 
-def opaque(b: Any, x: Any) -> Any:
+def resize(b: Any, value: Any, to: Any) -> Any:
+    have, want = (getattr(t, "element", t).width for t in (value.type, to))
+    return b.zext(value, to) if have < want else b.trunc(value, to)
+
+
+def spread(b: Any, value: Any, vector: Any) -> Any:
+    if isinstance(value.type, ir.VectorType):
+        return value
+    first = b.insert_element(vector(None), resize(b, value, vector.element), I32(0))
+    return b.shuffle_vector(first, first, ir.VectorType(I32, vector.count)(None))
+
+
+def _opaque(b: Any, x: Any) -> Any:
     """Return x, which the optimiser may no longer merge with its neighbours."""
     floats = ir.VectorType(ir.FloatType(), x.type.count * x.type.element.width // 32)
     fence = call(b, f"arithmetic.fence.v{floats.count}f32", x.type, floats, b.bitcast(x, floats))
@@ -34,7 +48,7 @@ def _every(vector: Any, value: float) -> Any:
 
 def widened(b: Any, bits: Any, flags: Any) -> Any:
     """Return one-bit lanes as they are held: without mask registers, as whole lanes of ones or zeros."""
-    return bits if bits.type == flags else opaque(b, b.sext(bits, flags))
+    return bits if bits.type == flags else _opaque(b, b.sext(bits, flags))
 
 
 def narrowed(b: Any, flags: Any) -> Any:
@@ -49,10 +63,10 @@ def leading_zeros(b: Any, x: Any) -> Any:
     if width == 32:
         floats, halves = ir.VectorType(ir.FloatType(), vector.count), ir.VectorType(ir.IntType(16), 2 * vector.count)
         unrounded = b.and_(x, b.not_(b.lshr(x, _every(vector, 8))))
-        exact = b.fadd(b.sitofp(unrounded, floats), _every(floats, 0.5))
-        exponent = b.lshr(b.bitcast(exact, vector), _every(vector, 23))  # past 255 if the top bit made it negative
+        exponent = b.lshr(b.bitcast(b.sitofp(unrounded, floats), vector), _every(vector, 23))  # huge, if negative
         top = b.bitcast(_every(vector, 127 + 31), halves)
-        return b.bitcast(call(b, "usub.sat.{}", halves, halves, top, b.bitcast(exponent, halves)), vector)
+        zeros = b.bitcast(call(b, "usub.sat.{}", halves, halves, top, b.bitcast(exponent, halves)), vector)
+        return call(b, "umin.{}", vector, vector, zeros, _every(vector, 32))
     # Each half becomes a double by standing in the mantissa of a power of two. The 0.5 stands for "no bit".
     floats = ir.VectorType(ir.DoubleType(), vector.count)
     high = b.or_(b.lshr(x, _every(vector, 32)), _every(vector, 1023 + 84 << 52))
@@ -63,9 +77,80 @@ def leading_zeros(b: Any, x: Any) -> Any:
     return b.sub(_every(vector, 1023 + 63), b.lshr(b.bitcast(larger, vector), _every(vector, 52)))
 
 
+def _slice(b: Any, x: Any, y: Any, lanes: range) -> Any:
+    return b.shuffle_vector(x, y, ir.VectorType(I32, len(lanes))(list(lanes)))
+
+
+def _parts(b: Any, x: Any, lanes: int) -> list[Any]:
+    return [_slice(b, x, x, range(first, first + lanes)) for first in range(0, x.type.count, lanes)]
+
+
+def shift(b: Any, how: str, x: Any, by: Any) -> Any:
+    """Shift each lane, to 0 if `by` is its width or more."""
+    width = x.type.element.width
+    if not AVX2:  # one instruction on AVX-512, provided that it reaches the back end in just this form
+        by = _opaque(b, by)
+        inside = b.icmp_unsigned("<", by, _every(x.type, width))
+        return _opaque(b, b.select(inside, getattr(b, how)(x, by), x.type(None)))
+    name = f"x86.avx2.{'psllv' if how == 'shl' else 'psrlv'}.{'d' if width == 32 else 'q'}.256"
+    parts = [
+        call(b, name, p.type, p.type, p, q) for p, q in zip(_parts(b, x, 256 // width), _parts(b, by, 256 // width))
+    ]
+    while len(parts) > 1:
+        parts = [_slice(b, p, q, range(2 * p.type.count)) for p, q in zip(parts[::2], parts[1::2])]
+    return parts[0]
+
+
+def funnel(b: Any, high: Any, low: Any, by: Any) -> Any:
+    if not AVX2:
+        return call(b, "fshr.{}", low.type, low.type, high, low, by)
+    width = low.type.element.width
+    by = _opaque(b, b.and_(by, _every(low.type, width - 1)))
+    return b.or_(shift(b, "lshr", low, by), shift(b, "shl", high, b.sub(_every(low.type, width), by)))
+
+
+def _in_memory(b: Any, x: Any) -> Callable[[Any], Any]:
+    """Return a reader of the lanes of x. A load is cheaper than taking a lane from a register."""
+    slot = cgutils.alloca_once(b, x.type)
+    b.store(x, slot)
+    size, first = x.type.element.width // 8, b.bitcast(slot, x.type.element.as_pointer())
+    return lambda lane: b.load_atomic(b.gep(first, [lane]), "monotonic", size)  # which LLVM leaves a load
+
+
+def _addresses(b: Any, data: Any, indices: Any) -> Any:
+    wide = ir.VectorType(I64, indices.type.count)
+    pointers = b.gep(data, [resize(b, indices, wide)], source_etype=data.type.pointee)
+    pointers.type = ir.VectorType(ir.PointerType(), wide.count)
+    return pointers
+
+
+def gather(b: Any, data: Any, indices: Any) -> Any:
+    out, lanes = indices.type, indices.type.count
+    if AVX512:
+        items, every = ir.VectorType(data.type.pointee, lanes), _every(ir.VectorType(I1, lanes), 1)
+        arguments = _addresses(b, data, indices), I32(1), every, items(None)
+        return resize(b, call(b, f"masked.gather.{{}}.v{lanes}p0", items, items, *arguments), out)
+    index, x = _in_memory(b, indices), out(None)
+    for lane in map(I32, range(lanes)):
+        x = b.insert_element(x, resize(b, b.load(b.gep(data, [resize(b, index(lane), I64)])), out.element), lane)
+    return x
+
+
+def scatter(b: Any, data: Any, indices: Any, x: Any, bits: Any) -> None:
+    item, lanes = data.type.pointee, x.type.count
+    if AVX512:
+        x = resize(b, x, ir.VectorType(item, lanes))
+        call(b, f"masked.scatter.{{}}.v{lanes}p0", x.type, ir.VoidType(), x, _addresses(b, data, indices), I32(1), bits)
+        return
+    index, value, flags = _in_memory(b, indices), _in_memory(b, x), b.bitcast(bits, ir.IntType(lanes))
+    for lane in range(lanes):
+        with b.if_then(b.trunc(b.lshr(flags, flags.type(lane)), I1), likely=True):
+            b.store(resize(b, value(I32(lane)), item), b.gep(data, [resize(b, index(I32(lane)), I64)]))
+
+
 def pack(b: Any, address: Any, x: Any, bits: Any) -> None:
     """On AVX2, a table has the permutation of a register for each choice of its lanes."""
-    if AVX512 or not AVX2:
+    if not AVX2:
         call(b, "masked.compressstore.{}", x.type, ir.VoidType(), x, address, bits)
         return
     lanes, register = 256 // x.type.element.width, ir.VectorType(I32, 8)
@@ -73,10 +158,9 @@ def pack(b: Any, address: Any, x: Any, bits: Any) -> None:
     if name not in b.module.globals:
         orders = [sorted(range(8), key=lambda i: ~choice >> i * lanes // 8 & 1) for choice in range(1 << lanes)]
         cgutils.global_constant(b.module, name, rows([rows.element(order) for order in orders]))
-    for first in range(0, x.type.count, lanes):
-        these = ir.VectorType(I32, lanes)(list(range(first, first + lanes)))
-        choice = b.zext(b.bitcast(b.shuffle_vector(bits, bits, these), ir.IntType(lanes)), I64)
+    for part, flags in zip(_parts(b, x, lanes), _parts(b, bits, lanes)):
+        choice = b.zext(b.bitcast(flags, ir.IntType(lanes)), I64)
         order = b.zext(b.load(b.gep(b.module.globals[name], [I64(0), choice])), register)
-        packed = call(b, "x86.avx2.permd", register, register, b.bitcast(b.shuffle_vector(x, x, these), register), order)
+        packed = call(b, "x86.avx2.permd", register, register, b.bitcast(part, register), order)
         b.store(packed, b.bitcast(address, register.as_pointer()), align=1)
         address = b.gep(address, [b.ctpop(choice)])

@@ -4,12 +4,12 @@ import numpy as np
 
 from nimsweep.kernels import simd
 from nimsweep.kernels.jit import helper
-from nimsweep.kernels.planes import LANES, Words
+from nimsweep.kernels.planes import BITS, LANES, LOG, Words
 from nimsweep.kernels.simd import Vec
 
 Span = tuple[int, int]  # the planes from the first up to the second
 Extent = tuple[int, int, int]  # origin, stride, and the number of words
-PROBES = 64 * LANES + 64  # words of scratch for `search`: 64 vectors, then their delays
+PROBES = BITS * LANES + BITS  # words of scratch for `search`: a vector for each bit, then their delays
 
 
 @helper
@@ -31,35 +31,35 @@ def _earlier(planes: Words, extent: Extent, at: int, back: Vec, nearest: int, fa
 def agreement(planes: Words, extent: Extent, values: Span, period: Vec, start: Vec, lanes: Vec) -> Vec:
     """Return the least heap q >= start with x(n) = x(n + period) from q to the end, in the flagged lanes."""
     origin, stride, words = extent
-    reach = simd.where(lanes, start + period, 64 * words)  # heaps from here on match those a period before
-    back = period >> 6
+    reach = simd.where(lanes, start + period, BITS * words)  # heaps from here on match those a period before
+    back = period >> LOG
     nearest, farthest = (
         simd.smallest(simd.where(lanes, back, words)),
         simd.largest(simd.where(lanes, back, 0)),
     )
     for value in range(*values):
-        at, end = origin + (words - 1) * stride + value * LANES, 64 * words
+        at, end = origin + (words - 1) * stride + value * LANES, BITS * words
         low = _earlier(planes, extent, at, back, nearest, farthest)
         while simd.some(reach < end):
             high = _earlier(planes, extent, at - stride, back, nearest, farthest)
             differ = simd.load(planes, at) ^ simd.funnel(high, low, period)
             last = simd.fill(period, end) - simd.trailing_zeros(differ)
             reach = simd.where(differ != 0, simd.greater(reach, last), reach)
-            low, at, end = high, at - stride, end - 64
+            low, at, end = high, at - stride, end - BITS
     return reach - period
 
 
 @helper
 def _digest(planes: Words, at: int, stride: int, values: Span, window: int) -> Vec:
     """XOR an odd number of delayed copies of a word, so that its bits depend on the whole window."""
-    folds = (window + 62) >> 7 << 1 if window > 64 else 0
+    folds = (window + BITS - 2) // (2 * BITS) * 2 if window > BITS else 0
     digest = simd.fill(simd.load(planes, at), 0)
-    step = (window - 64) // folds if folds > 2 else window - 64 >> 1
+    step = (window - BITS) // folds if folds > 2 else window - BITS >> 1
     for fold in range(folds + 1):
         delay = fold * step
         value = 0
         while value < values[1]:
-            word = at - (delay >> 6) * stride + value * LANES
+            word = at - (delay >> LOG) * stride + value * LANES
             digest ^= simd.funnel(simd.load(planes, word - stride), simd.load(planes, word), delay)
             value += 2
     return digest
@@ -71,31 +71,31 @@ def search(
 ) -> tuple[Vec, Vec]:
     """Find the nearest earlier copy of the last window: return the period (0 if none) and the preperiod.
 
-    Bits of a digest of the window sift 64 distances at a time. A distance that passes is compared in full.
+    Bits of a digest of the window sift a word of distances at a time. A distance that passes is compared in full.
     """
     origin, stride, words = extent
     low = _digest(planes, origin + (words - 1) * stride, stride, values, window)
     period = preperiod = zero = simd.fill(low, 0)
-    for k in range(64):
-        delay = (k * 39 & 63) * min(window, 64) >> 6  # any few in a row lie far apart
+    for k in range(BITS):
+        delay = (k * (BITS * 39 // 64) & BITS - 1) * min(window, BITS) >> LOG  # any few in a row lie far apart
         simd.store(probes, k * LANES, (low >> delay & 1) - 1)
-        probes[np.uint64(64 * LANES + k)] = delay
-    for word in range(words - 1, max(window - 1 >> 6, words - 1 - (longest >> 6)) - 1, -1):
+        probes[np.uint64(BITS * LANES + k)] = delay
+    for word in range(words - 1, max(window - 1 >> LOG, words - 1 - (longest >> LOG)) - 1, -1):
         high = _digest(planes, origin + (word - 1) * stride, stride, values, window)
-        ends = simd.where(lanes, ~zero >> max(0, window - 1 - 64 * word), 0)
+        ends = simd.where(lanes, ~zero >> max(0, window - 1 - BITS * word), 0)
         if word == words - 1:
             ends &= ~1
-        for phase in range(8):
+        for phase in range(BITS // 8):
             for k in range(8):
-                ends &= simd.funnel(high, low, probes[np.uint64(64 * LANES + 8 * phase + k)]) ^ simd.load(
+                ends &= simd.funnel(high, low, probes[np.uint64(BITS * LANES + 8 * phase + k)]) ^ simd.load(
                     probes, (8 * phase + k) * LANES
                 )
             if not simd.some(ends != 0):
                 break
         while simd.some(ends != 0):
-            distance = simd.trailing_zeros(ends) + 64 * (words - 1 - word)
+            distance = simd.trailing_zeros(ends) + BITS * (words - 1 - word)
             start = agreement(planes, extent, values, distance, zero, ends != 0)
-            found = (ends != 0) & (start + distance + window <= 64 * words)
+            found = (ends != 0) & (start + distance + window <= BITS * words)
             period, preperiod = simd.where(found, distance, period), simd.where(found, start, preperiod)
             ends = simd.where(~found, ends & ends - 1, 0)
             lanes &= ~found
@@ -114,5 +114,5 @@ def count_last(planes: Words, extent: Extent, heaps: Vec) -> Vec:
     while simd.some(heaps != 0):
         at -= stride
         count += simd.popcount(simd.load(planes, at) & ~(~simd.fill(heaps, 0) << heaps))
-        heaps -= simd.lesser(heaps, 64)
+        heaps -= simd.lesser(heaps, BITS)
     return count

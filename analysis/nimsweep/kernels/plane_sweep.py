@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from nimsweep.kernels import simd
 from nimsweep.kernels.jit import helper, kernel
 from nimsweep.kernels.plane_cycles import PROBES, Extent, agreement, count_last, search
-from nimsweep.kernels.planes import LANES, TAP, Words, reaching, set_taps, settle
+from nimsweep.kernels.planes import BITS, LANES, LOG, TAP, WORD, Words, reaching, set_taps, settle
 from nimsweep.kernels.simd import Vec
 
 Integers = NDArray[np.int64]
-MOST_MOVES, LARGEST_MOVE = 64, 1 << 14
-MEMORY = 1 << 23  # words of planes for a vector of sets; longer sequences are left unproved
-STRAGGLERS = LANES * 3 // 8
-LAST = 64 * 16
+MOST_MOVES, LARGEST_MOVE, MOST_HEAPS = 64, 1 << 14, 1 << 20
+MEMORY = (1 << 29) // BITS  # words of planes for a vector of sets; longer sequences are left unproved
+STRAGGLERS = 6
+LAST = BITS * 16
 Rules = tuple[bool, bool, bool]  # nim values (not outcomes only), sink, misère
 
 
@@ -28,11 +28,11 @@ def _extend(
 ) -> int:  # fmt: skip
     """Fill the words from `start` on, in `top` planes or as many more as it takes. Return their number."""
     (origin, stride, words), (count, near, sieve), (nim, sink, misere) = extent, moves, rules
-    rounds = 63 // simd.smallest(least)
+    rounds = (BITS - 1) // simd.smallest(least)
     ones = ~simd.fill(least, 0)
     # With the wall and normal play, a heap has value 1 when the smallest move leads to value 0 (Ferguson).
-    paired = not sink and not misere and simd.smallest(least >> 6) == simd.largest(least >> 6)
-    back = (simd.smallest(least) >> 6) * stride + LANES
+    paired = not sink and not misere and simd.smallest(least >> LOG) == simd.largest(least >> LOG)
+    back = (simd.smallest(least) >> LOG) * stride + LANES
     for word in range(start, words):
         free = ones
         value = 0
@@ -51,7 +51,7 @@ def _extend(
                 if sink and word == 0:  # heap 0 is finished
                     allowed = allowed | ~(ones >> 1) if value == misere else allowed & ones >> 1
                 elif misere and not sink and value == 0:  # so are the heaps below the smallest move
-                    allowed &= ones >> least - simd.lesser(least, 64 * word)
+                    allowed &= ones >> least - simd.lesser(least, BITS * word)
                 chosen = settle(allowed, sieve, taps, near, rounds)
             simd.store(planes, at, chosen)
             free &= ~chosen
@@ -61,7 +61,7 @@ def _extend(
 
 @helper
 def _expected(heaps: int, window: int) -> int:
-    return (heaps + window + window // 2 + 63) >> 6
+    return (heaps + window + window // 2 + BITS - 1) >> LOG
 
 
 @helper
@@ -83,7 +83,7 @@ def _prove_vector(
 ) -> tuple[Vec, int]:  # fmt: skip
     """Prove all but `patience` of the sets in `index`. Return the lanes left, and the words it took."""
     (origin, stride, most), nim = room, rules[0]
-    taps = scratch[PROBES :]
+    taps = scratch[PROBES:]
     first = simd.gather(offsets, index)
     size = simd.gather(offsets, index + 1) - first
     least, window = simd.gather(items, first), simd.largest(simd.gather(items, first + size - 1))
@@ -97,14 +97,14 @@ def _prove_vector(
     while True:
         extent = origin, stride, words
         top = _extend(planes, extent, filled, top, taps, moves, size_most, least, rules)
-        longest = 64 * words if words == most else max(2 * window, 24 * words)
+        longest = BITS * words if words == most else max(2 * window, BITS * 3 // 8 * words)
         for upper in range(2 if nim else 1):
             if upper:  # the nim period is a multiple of the outcome period, and most often the same
                 lanes = (outcome_period != 0) & (period == 0)
                 since = agreement(planes, extent, (1, top - 1), outcome_period, outcome_start, lanes)
-                same = lanes & (since + outcome_period + window <= 64 * words)
+                same = lanes & (since + outcome_period + window <= BITS * words)
                 period, start = simd.where(same, outcome_period, period), simd.where(same, since, start)
-                lanes &= ~same & (outcome_start + outcome_period * 2 + window <= 64 * words)
+                lanes &= ~same & (outcome_start + outcome_period * 2 + window <= BITS * words)
             else:
                 lanes = real & (outcome_period == 0)
             if simd.some(lanes):
@@ -131,7 +131,7 @@ def _prove_vector(
 
 @kernel
 def _prove(
-    items: NDArray[np.int32], offsets: Integers, queue: Integers, planes: Words, room: Extent, scratch: Words,
+    items: NDArray[np.int32], offsets: Integers, queue: Words, planes: Words, room: Extent, scratch: Words,
     rules: Rules, known: bool, out: Integers,
 ) -> None:  # fmt: skip
     count, floor = len(queue) - LANES, 1
@@ -153,7 +153,7 @@ def _prove(
 
 
 @kernel
-def _queue(items: NDArray[np.int32], offsets: Integers, out: Integers) -> tuple[Integers, int, int]:
+def _queue(items: NDArray[np.int32], offsets: Integers, out: Integers) -> tuple[Words, int, int]:
     """Sort the sets that fit by smallest move. Also return their largest size and their largest move."""
     count = len(offsets) - 1
     keys, starts = np.empty(count, np.uint16), np.zeros(LAST + 2, np.int64)
@@ -161,14 +161,14 @@ def _queue(items: NDArray[np.int32], offsets: Integers, out: Integers) -> tuple[
     for i in range(count):
         size, last = offsets[i + 1] - offsets[i], items[offsets[i + 1] - 1]
         keys[i] = LAST
-        if size <= MOST_MOVES and last <= LARGEST_MOVE:
+        if size <= MOST_MOVES and last <= LARGEST_MOVE and out[0, i] + out[1, i] <= MOST_HEAPS:
             words = _expected(out[0, i] + out[1, i], last) if out[0, i] else 0
-            keys[i] = min(words if words < 8 else words // 4 + 6, 15) * 64 + min(items[offsets[i]], 64) - 1
+            keys[i] = min(words if words < 8 else words // 4 + 6, 15) * BITS + min(items[offsets[i]], BITS) - 1
             most, window = max(most, size), max(window, last)
         starts[keys[i] + 1] += 1
     for key in range(LAST + 1):
         starts[key + 1] += starts[key]
-    queue, fit = np.empty(count + LANES, np.int64), starts[LAST]
+    queue, fit = np.empty(count + LANES, WORD), starts[LAST]
     for i in range(count):
         queue[starts[keys[i]]] = i
         starts[keys[i]] += 1
@@ -187,14 +187,14 @@ def prove(
     if outcomes is not None:
         out[:3] = outcomes
     queue, size, window = _queue(items, offsets, out)
-    stride, before = (size + 1 if nim else 1) * LANES, window // 64 + 2
-    words = min(MEMORY // stride, 1 << 14, heaps // 64 + 1)
-    planes = simd.aligned((before + words) * stride, np.uint64)
+    stride, before = (size + 1 if nim else 1) * LANES, window // BITS + 2
+    words = min(MEMORY // stride, MOST_HEAPS // BITS, heaps // BITS + 1)
+    planes = simd.aligned((before + words) * stride, WORD)
     finished = planes[: before * stride].reshape(before, -1, LANES)
     finished[:] = 0
     if sink:
-        finished[:, int(misere) : misere + 1] = ~np.uint64(0)
-    scratch = simd.aligned(PROBES + size * before * TAP, np.uint64)
+        finished[:, int(misere) : misere + 1] = ~WORD(0)
+    scratch = simd.aligned(PROBES + size * before * TAP, WORD)
     _prove(
         items,
         offsets,

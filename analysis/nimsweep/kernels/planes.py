@@ -1,4 +1,4 @@
-"""Nim values of sixteen sets at once, 64 heaps a step, as one bit plane for each value.
+"""Nim values of sixteen sets at once, a word of heaps a step, as one bit plane for each value.
 
 Plane v marks the heaps of value v, the first heap of a word in its top bit. A heap joins plane v when no
 lower plane has it and no move leads into plane v. Moves into earlier words are shifts of those words (the
@@ -14,9 +14,10 @@ from nimsweep.kernels import simd
 from nimsweep.kernels.jit import helper
 from nimsweep.kernels.simd import Vec
 
-Words = NDArray[np.uint64]
-LANES = simd.BYTES // 8
-TOP = np.uint64(1 << 63)
+Words = NDArray[np.unsignedinteger]
+LANES = 16
+BITS = 8 * simd.BYTES // LANES  # heaps in a word
+LOG, WORD, TOP = BITS.bit_length() - 1, np.dtype(f"uint{BITS}").type, np.uint64(1 << BITS - 1)
 TAP = 3 * LANES  # a right shift, a left shift, and how many words back
 
 
@@ -31,16 +32,18 @@ def set_taps(items: NDArray[np.int32], first: Vec, size: Vec, taps: Words) -> tu
     for j in range(simd.largest(size)):
         move = simd.gather(items, first + simd.lesser(size - 1, j))
         sieve |= simd.fill(move, TOP) >> move
-        far = simd.some(move > 63)
-        for back in range(simd.smallest(move >> 6) if far else 0, simd.largest(move >> 6) + 1 if far else 1):
+        far = simd.some(move >= BITS)
+        for back in range(simd.smallest(move >> LOG) if far else 0, simd.largest(move >> LOG) + 1 if far else 1):
             at = count * TAP
             if back == 0:
                 for k in range(0, TAP if near < count else 0, LANES):
                     simd.store(taps, at + k, simd.load(taps, near * TAP + k))
                 at = near * TAP
                 near += 1
-            simd.store(taps, at, simd.where(move >> 6 == back, move & 63, 64))
-            simd.store(taps, at + LANES, simd.where(move >> 6 == back, simd.fill(move, 64) - (move & 63), 64))
+            simd.store(taps, at, simd.where(move >> LOG == back, move & BITS - 1, BITS))
+            simd.store(
+                taps, at + LANES, simd.where(move >> LOG == back, simd.fill(move, BITS) - (move & BITS - 1), BITS)
+            )
             taps[at + 2 * LANES] = back
             count += 1
     return count, near, sieve

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
 from nimsweep.kernels import lowering
-from nimsweep.kernels.lowering import AVX512, I1, I32, I64, call, narrowed, opaque, widened
+from nimsweep.kernels.lowering import AVX512, I1, call, narrowed, resize, spread, widened
 
 Vec = Any  # a vector, in annotations
 BYTES = 128 if AVX512 else 64  # two registers, so that two chains of dependent steps overlap
@@ -37,25 +37,6 @@ def _model(manager: Any, vector: Vector) -> Any:
 register_model(Vector)(_model)
 
 
-def _resize(b: Any, value: Any, to: Any) -> Any:
-    have, want = (getattr(t, "element", t).width for t in (value.type, to))
-    return b.zext(value, to) if have < want else b.trunc(value, to)
-
-
-def _spread(b: Any, value: Any, vector: Any) -> Any:
-    if isinstance(value.type, ir.VectorType):
-        return value
-    first = b.insert_element(vector(None), _resize(b, value, vector.element), I32(0))
-    return b.shuffle_vector(first, first, ir.VectorType(I32, vector.count)(None))
-
-
-def _shift(b: Any, how: str, x: Any, by: Any) -> Any:
-    """On x86 this is one instruction, provided that it reaches the back end in just this form."""
-    by = opaque(b, by)
-    inside = b.icmp_unsigned("<", by, _spread(b, I64(x.type.element.width), x.type))
-    return opaque(b, b.select(inside, getattr(b, how)(x, by), x.type(None)))
-
-
 def _operator(function: Any, emit: Callable[[Any, Any, Any], Any], flags: bool = False) -> None:
     def typer(x: Any, y: Any) -> Any:
         if isinstance(x, Vector) and (y == x or isinstance(y, types.Integer)):
@@ -63,7 +44,7 @@ def _operator(function: Any, emit: Callable[[Any, Any, Any], Any], flags: bool =
         return None
 
     def lower(context: Any, b: Any, signature: Any, args: Any) -> Any:
-        value = emit(b, args[0], _spread(b, args[1], args[0].type))
+        value = emit(b, args[0], spread(b, args[1], args[0].type))
         return widened(b, value, signature.return_type.llvm()) if flags else value
 
     type_callable(function)(lambda context: typer)
@@ -78,8 +59,8 @@ for _name, _emit in {
     "add": lambda b, x, y: b.add(x, y),
     "sub": lambda b, x, y: b.sub(x, y),
     "mul": lambda b, x, y: b.mul(x, y),
-    "lshift": lambda b, x, y: _shift(b, "shl", x, y),
-    "rshift": lambda b, x, y: _shift(b, "lshr", x, y),
+    "lshift": lambda b, x, y: lowering.shift(b, "shl", x, y),
+    "rshift": lambda b, x, y: lowering.shift(b, "lshr", x, y),
 }.items():
     _operator(getattr(operator, f"__{_name}__"), _emit)
     _operator(getattr(operator, f"__i{_name}__"), _emit)
@@ -124,17 +105,6 @@ def _at(b: Any, data: Any, index: Any, vector: Any) -> Any:
     return b.bitcast(b.gep(data, [index]), vector.as_pointer())
 
 
-def _addresses(b: Any, data: Any, indices: Any) -> Any:
-    wide = ir.VectorType(I64, indices.type.count)
-    pointers = b.gep(data, [_resize(b, indices, wide)], source_etype=_item(data))
-    pointers.type = ir.VectorType(ir.PointerType(), wide.count)
-    return pointers
-
-
-def _item(data: Any) -> Any:
-    return data.type.pointee
-
-
 @_primitive(lambda array, index: Vector(array.dtype.bitwidth, 8 * BYTES // array.dtype.bitwidth))
 def load(b: Any, out: Any, array: Any, index: Any) -> Any:
     """The BYTES bytes from array[index] on."""
@@ -160,19 +130,13 @@ def store(b: Any, out: Any, array: Any, index: Any, x: Any) -> None:
 @_primitive(lambda array, indices: indices)
 def gather(b: Any, out: Any, array: Any, indices: Any) -> Any:
     """array[indices], widened to the lanes of `indices`."""
-    items = ir.VectorType(_item(array), out.count)
-    every = ir.VectorType(I1, out.count)([1] * out.count)
-    pointers = _addresses(b, array, indices)
-    name = f"masked.gather.{{}}.v{out.count}p0"
-    return _resize(b, call(b, name, items, items, pointers, I32(1), every, items(None)), out)
+    return lowering.gather(b, array, indices)
 
 
 @_primitive(_nothing)
 def scatter(b: Any, out: Any, array: Any, indices: Any, x: Any, flags: Any) -> None:
     """array[indices] = x, in the flagged lanes."""
-    x = _resize(b, x, ir.VectorType(_item(array), x.type.count))
-    name = f"masked.scatter.{{}}.v{x.type.count}p0"
-    call(b, name, x.type, ir.VoidType(), x, _addresses(b, array, indices), I32(1), narrowed(b, flags))
+    lowering.scatter(b, array, indices, x, narrowed(b, flags))
 
 
 @_primitive(_nothing)
@@ -183,7 +147,7 @@ def pack(b: Any, out: Any, array: Any, index: Any, x: Any, flags: Any) -> None:
 
 @_primitive(_first)
 def fill(b: Any, out: Any, like: Any, value: Any) -> Any:
-    return _spread(b, value, out)
+    return spread(b, value, out)
 
 
 @_primitive(_first)
@@ -193,23 +157,23 @@ def lane_numbers(b: Any, out: Any, like: Any) -> Any:
 
 @_primitive(lambda flags, x, y: x)
 def where(b: Any, out: Any, flags: Any, x: Any, y: Any) -> Any:
-    return b.select(narrowed(b, flags), x, _spread(b, y, out))
+    return b.select(narrowed(b, flags), x, spread(b, y, out))
 
 
 @_primitive(_first)
 def lesser(b: Any, out: Any, x: Any, y: Any) -> Any:
-    return call(b, "umin.{}", out, out, x, _spread(b, y, out))
+    return call(b, "umin.{}", out, out, x, spread(b, y, out))
 
 
 @_primitive(_first)
 def greater(b: Any, out: Any, x: Any, y: Any) -> Any:
-    return call(b, "umax.{}", out, out, x, _spread(b, y, out))
+    return call(b, "umax.{}", out, out, x, spread(b, y, out))
 
 
 @_primitive(_first)
 def funnel(b: Any, out: Any, high: Any, low: Any, by: Any) -> Any:
     """The low word of (high, low) >> by, with `by` taken modulo the width."""
-    return call(b, "fshr.{}", out, out, high, low, _spread(b, by, out))
+    return lowering.funnel(b, high, low, spread(b, by, out))
 
 
 def _count_bits(name: str, *extra: Any) -> Callable[..., Any]:
@@ -218,7 +182,7 @@ def _count_bits(name: str, *extra: Any) -> Callable[..., Any]:
     def emit(b: Any, out: Any, x: Any) -> Any:
         if isinstance(x.type, ir.VectorType):
             return lowering.leading_zeros(b, x) if name == "ctlz" else call(b, name + ".{}", out, out, x, *extra)
-        return _resize(b, getattr(b, name)(x, *extra), out)
+        return resize(b, getattr(b, name)(x, *extra), out)
 
     return _primitive(lambda x: x if isinstance(x, Vector) else types.int64)(emit)
 
@@ -231,7 +195,7 @@ popcount = _count_bits("ctpop")
 @_primitive(lambda flags: types.uint64)
 def bits(b: Any, out: Any, flags: Any) -> Any:
     """The flags as one integer, lane 0 lowest."""
-    return _resize(b, b.bitcast(narrowed(b, flags), ir.IntType(flags.type.count)), out)
+    return resize(b, b.bitcast(narrowed(b, flags), ir.IntType(flags.type.count)), out)
 
 
 @_primitive(lambda flags: types.boolean)
@@ -242,12 +206,12 @@ def some(b: Any, out: Any, flags: Any) -> Any:
 
 @_primitive(lambda x: types.int64)
 def largest(b: Any, out: Any, x: Any) -> Any:
-    return _resize(b, call(b, "vector.reduce.umax.{}", x.type, x.type.element, x), out)
+    return resize(b, call(b, "vector.reduce.umax.{}", x.type, x.type.element, x), out)
 
 
 @_primitive(lambda x: types.int64)
 def smallest(b: Any, out: Any, x: Any) -> Any:
-    return _resize(b, call(b, "vector.reduce.umin.{}", x.type, x.type.element, x), out)
+    return resize(b, call(b, "vector.reduce.umin.{}", x.type, x.type.element, x), out)
 
 
 @_primitive(_first)
