@@ -18,13 +18,20 @@ MUTANTS = {
     ],
     ("subtraction", "kernels/planes"): [("near > 4 or", "near > 5 or"), ("range(rounds)", "range(rounds - 1)")],
     ("subtraction", "kernels/plane_cycles"): [
-        ("start + distance + window <= 64 * words", "start + distance + window <= 64 * words + 1"),
-        ("heaps -= simd.lesser(heaps, 64)", "heaps -= simd.lesser(heaps, 63)"),
+        ("start + distance + window <= BITS * words", "start + distance + window <= BITS * words + 1"),
+        ("heaps -= simd.lesser(heaps, BITS)", "heaps -= simd.lesser(heaps, BITS - 1)"),
     ],
     ("subtraction", "kernels/plane_sweep"): [
-        ("since + outcome_period + window <= 64 * words", "since + outcome_period + window <= 64 * words + 1"),
+        ("since + outcome_period + window <= BITS * words", "since + outcome_period + window <= BITS * words + 1"),
         ("paired = not sink and not misere", "paired = not sink"),
         ("(1, top - 1)", "(1, top - 2)"),
+        (" and out[0, i] + out[1, i] <= MOST_HEAPS", ""),
+    ],
+    ("vectors", "kernels/lowering"): [
+        ("b.lshr(x, _every(vector, 8))", "b.lshr(x, _every(vector, 25))"),
+        ("2.0**52 - 0.5", "2.0**52"),
+        ("_every(low.type, width - 1)", "_every(low.type, 2 * width - 1)"),
+        ('icmp_unsigned("<", by', 'icmp_unsigned(">", by'),
     ],
     ("subtraction", "kernels/streams"): [
         ("if count < 63:", "if count < 65:"),
@@ -38,11 +45,14 @@ MUTANTS = {
     ],
     ("subtraction", "experiments/finite_sets"): [
         ("sets.last > budget", "sets.last >= budget"),
-        ("if width <= 64 else", "if width <= 65 else"),
+        ("if rules[0] else 64", "if rules[0] else 65"),
     ],
     ("subtraction", "games/subtraction"): [("if move <= heap", "if move < heap"), ("int(misere)", "0")],
     ("subtraction", "games/periods"): [("start -= 1", "break")],
-    ("sources", "kernels/subsets"): [("0 <= more < item", "0 <= more < item - 1"), ("base + 32", "base + 31")],
+    ("sources", "kernels/subsets"): [
+        ("0 <= more < item", "0 <= more < item - 1"),
+        ("base + lanes", "base + lanes - 1"),
+    ],
     ("sources", "sources/enumerated"): [("(top + 1) // 2]", "top // 2]")],
     ("reduction", "kernels/tally"): [("heap[child] >= value", "heap[child] <= value"), ("59 - simd", "60 - simd")],
     ("infinite", "kernels/sieve"): [

@@ -15,7 +15,7 @@ from nimsweep.batch import Lists
 from nimsweep.experiments import finite_sets
 from nimsweep.games import periods
 from nimsweep.games import subtraction as plain
-from nimsweep.kernels import cycles, hops, plane_sweep, streams
+from nimsweep.kernels import cycles, hops, plane_sweep, planes, streams
 from nimsweep.sources.masks import masks_of
 from nimsweep.study.sweep import Sweep
 from support import assert_plain_solver_agrees, computed, ints, published, subtraction
@@ -125,11 +125,18 @@ def test_find_is_not_fooled_by_one_wrong_term(window):
 
 
 def test_planes_compare_the_whole_window():
-    """With a largest move of 65, the sift sees all of the window but its first heap."""
-    rows = computed(subtraction({"size": "3..4", "max_move": 65, "where": "moves[0] <= 3"}, values="outcome"))
-    for row in rows:
-        cycle = cycles.prove(partial(streams.outcomes, np.array(row["moves"], np.int32), False, False), 65, 10**8)
-        assert cycle[:3] == (row["outcome_period"], row["outcome_preperiod"], row["p_count"])
+    """With a largest move one more than a word, the sift sees all of the window but its first heap."""
+    window = planes.BITS + 1
+    sets = [[*moves, window] for size in (2, 3) for moves in itertools.combinations(range(1, window), size)][:8000]
+    lists = Lists.of(sets)
+    for moves, row in zip(sets, plane_sweep.prove(lists.items, lists.offsets, (False,) * 3, 10**8).T.tolist()):
+        cycle = cycles.prove(partial(streams.outcomes, np.array(moves, np.int32), False, False), window, 10**8)
+        assert list(cycle[:3]) == row
+
+
+def test_planes_leave_an_outcome_period_that_no_lane_holds():
+    lists, outcomes = Lists.of([[1]] * 2), np.array([[2, 2**32 + 2], [0, 0], [1, 1]])
+    assert plane_sweep.prove(lists.items, lists.offsets, (True, False, False), 10**8, outcomes)[3].tolist() == [2, 0]
 
 
 @pytest.mark.parametrize("moves", [[2, 4, 7], [1, 8, 22, 23], [5, 61, 70], [3, 700, 17_000]])

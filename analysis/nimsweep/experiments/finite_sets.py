@@ -7,7 +7,7 @@ import numpy as np
 
 from nimsweep.batch import Array, Lists, is_constant
 from nimsweep.experiments.base import Progress
-from nimsweep.kernels import cycles, hops, plane_sweep, streams
+from nimsweep.kernels import cycles, hops, plane_sweep, planes, streams
 from nimsweep.sources.masks import masks_of
 
 Rules = tuple[bool, bool, bool]  # nim values (not outcomes only), sink, misère
@@ -18,7 +18,8 @@ def blocks(moves: Array, rules: Rules) -> Iterator[Array]:
 
 
 def _in_lanes(sets: Lists, width: int, rules: Rules, budget: int) -> Array:
-    outcomes = hops.prove(masks_of(sets), width, *rules[1:], budget) if width <= 64 else None
+    widest = planes.BITS if rules[0] else 64  # hops in wider lanes than the planes' cost more than they save them
+    outcomes = hops.prove(masks_of(sets), width, *rules[1:], budget) if width <= widest else None
     if outcomes is None or rules[0]:
         return plane_sweep.prove(sets.items, sets.offsets, rules, budget, outcomes)
     return outcomes

@@ -1,9 +1,8 @@
-"""LLVM code for the vector operations that only AVX-512 has an instruction for.
+"""LLVM code for the vector operations that differ between AVX-512, AVX2 and other processors.
 
-Left to itself, LLVM does these a lane at a time on other processors, or with long table look-ups.
+All three give the same results. Left to itself, LLVM finds fast code only for the first.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -105,47 +104,8 @@ def funnel(b: Any, high: Any, low: Any, by: Any) -> Any:
     if not AVX2:
         return call(b, "fshr.{}", low.type, low.type, high, low, by)
     width = low.type.element.width
-    by = _opaque(b, b.and_(by, _every(low.type, width - 1)))
+    by = b.and_(_opaque(b, by), _every(low.type, width - 1))
     return b.or_(shift(b, "lshr", low, by), shift(b, "shl", high, b.sub(_every(low.type, width), by)))
-
-
-def _in_memory(b: Any, x: Any) -> Callable[[Any], Any]:
-    """Return a reader of the lanes of x. A load is cheaper than taking a lane from a register."""
-    slot = cgutils.alloca_once(b, x.type)
-    b.store(x, slot)
-    size, first = x.type.element.width // 8, b.bitcast(slot, x.type.element.as_pointer())
-    return lambda lane: b.load_atomic(b.gep(first, [lane]), "monotonic", size)  # which LLVM leaves a load
-
-
-def _addresses(b: Any, data: Any, indices: Any) -> Any:
-    wide = ir.VectorType(I64, indices.type.count)
-    pointers = b.gep(data, [resize(b, indices, wide)], source_etype=data.type.pointee)
-    pointers.type = ir.VectorType(ir.PointerType(), wide.count)
-    return pointers
-
-
-def gather(b: Any, data: Any, indices: Any) -> Any:
-    out, lanes = indices.type, indices.type.count
-    if AVX512:
-        items, every = ir.VectorType(data.type.pointee, lanes), _every(ir.VectorType(I1, lanes), 1)
-        arguments = _addresses(b, data, indices), I32(1), every, items(None)
-        return resize(b, call(b, f"masked.gather.{{}}.v{lanes}p0", items, items, *arguments), out)
-    index, x = _in_memory(b, indices), out(None)
-    for lane in map(I32, range(lanes)):
-        x = b.insert_element(x, resize(b, b.load(b.gep(data, [resize(b, index(lane), I64)])), out.element), lane)
-    return x
-
-
-def scatter(b: Any, data: Any, indices: Any, x: Any, bits: Any) -> None:
-    item, lanes = data.type.pointee, x.type.count
-    if AVX512:
-        x = resize(b, x, ir.VectorType(item, lanes))
-        call(b, f"masked.scatter.{{}}.v{lanes}p0", x.type, ir.VoidType(), x, _addresses(b, data, indices), I32(1), bits)
-        return
-    index, value, flags = _in_memory(b, indices), _in_memory(b, x), b.bitcast(bits, ir.IntType(lanes))
-    for lane in range(lanes):
-        with b.if_then(b.trunc(b.lshr(flags, flags.type(lane)), I1), likely=True):
-            b.store(resize(b, value(I32(lane)), item), b.gep(data, [resize(b, index(I32(lane)), I64)]))
 
 
 def pack(b: Any, address: Any, x: Any, bits: Any) -> None:

@@ -16,7 +16,7 @@ PROBES = BITS * LANES + BITS  # words of scratch for `search`: a vector for each
 def _earlier(planes: Words, extent: Extent, at: int, back: Vec, nearest: int, farthest: int) -> Vec:
     """Return the word that lies `back` words before `at` in each lane, where there is one."""
     origin, stride, _ = extent
-    if farthest - nearest > 16:
+    if farthest - nearest > 1024 // BITS:
         inside = back * stride <= at - origin + stride
         return simd.gather(planes, simd.where(inside, simd.lane_numbers(back) + at - back * stride, 0))
     words = back

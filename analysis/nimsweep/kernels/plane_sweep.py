@@ -17,7 +17,7 @@ Integers = NDArray[np.int64]
 MOST_MOVES, LARGEST_MOVE, MOST_HEAPS = 64, 1 << 14, 1 << 20
 MEMORY = (1 << 29) // BITS  # words of planes for a vector of sets; longer sequences are left unproved
 STRAGGLERS = 6
-LAST = BITS * 16
+LAST = 16 * 256  # the key of sets that do not fit, after 16 lengths by 256 smallest moves
 Rules = tuple[bool, bool, bool]  # nim values (not outcomes only), sink, misère
 
 
@@ -154,7 +154,7 @@ def _prove(
 
 @kernel
 def _queue(items: NDArray[np.int32], offsets: Integers, out: Integers) -> tuple[Words, int, int]:
-    """Sort the sets that fit by smallest move. Also return their largest size and their largest move."""
+    """Sort the sets that fit by expected length and smallest move. Also return their largest size and move."""
     count = len(offsets) - 1
     keys, starts = np.empty(count, np.uint16), np.zeros(LAST + 2, np.int64)
     most = window = 1
@@ -163,7 +163,7 @@ def _queue(items: NDArray[np.int32], offsets: Integers, out: Integers) -> tuple[
         keys[i] = LAST
         if size <= MOST_MOVES and last <= LARGEST_MOVE and out[0, i] + out[1, i] <= MOST_HEAPS:
             words = _expected(out[0, i] + out[1, i], last) if out[0, i] else 0
-            keys[i] = min(words if words < 8 else words // 4 + 6, 15) * BITS + min(items[offsets[i]], BITS) - 1
+            keys[i] = min(words if words < 8 else words // 4 + 6, 15) * 256 + min(items[offsets[i]], 256) - 1
             most, window = max(most, size), max(window, last)
         starts[keys[i] + 1] += 1
     for key in range(LAST + 1):

@@ -66,7 +66,7 @@ def reaching(planes: Words, at: int, stride: int, taps: Words, count: int, near:
 @helper
 def settle(free: Vec, sieve: Vec, taps: Words, near: int, rounds: int) -> Vec:
     """Choose, from the first heap on, each free heap that has no move to one already chosen."""
-    if near > 4 or rounds > 14:
+    if near > 4 or rounds > 15:
         chosen = simd.fill(free, 0)
         while simd.some(free != 0):
             for _ in range(2):

@@ -15,7 +15,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from numpy.typing import DTypeLike, NDArray
 
 from nimsweep.kernels import lowering
-from nimsweep.kernels.lowering import AVX512, I1, call, narrowed, resize, spread, widened
+from nimsweep.kernels.lowering import AVX512, I1, I32, I64, call, narrowed, resize, spread, widened
 
 Vec = Any  # a vector, in annotations
 BYTES = 128 if AVX512 else 64  # two registers, so that two chains of dependent steps overlap
@@ -105,6 +105,17 @@ def _at(b: Any, data: Any, index: Any, vector: Any) -> Any:
     return b.bitcast(b.gep(data, [index]), vector.as_pointer())
 
 
+def _addresses(b: Any, data: Any, indices: Any) -> Any:
+    wide = ir.VectorType(I64, indices.type.count)
+    pointers = b.gep(data, [resize(b, indices, wide)], source_etype=_item(data))
+    pointers.type = ir.VectorType(ir.PointerType(), wide.count)
+    return pointers
+
+
+def _item(data: Any) -> Any:
+    return data.type.pointee
+
+
 @_primitive(lambda array, index: Vector(array.dtype.bitwidth, 8 * BYTES // array.dtype.bitwidth))
 def load(b: Any, out: Any, array: Any, index: Any) -> Any:
     """The BYTES bytes from array[index] on."""
@@ -130,13 +141,19 @@ def store(b: Any, out: Any, array: Any, index: Any, x: Any) -> None:
 @_primitive(lambda array, indices: indices)
 def gather(b: Any, out: Any, array: Any, indices: Any) -> Any:
     """array[indices], widened to the lanes of `indices`."""
-    return lowering.gather(b, array, indices)
+    items = ir.VectorType(_item(array), out.count)
+    every = ir.VectorType(I1, out.count)([1] * out.count)
+    pointers = _addresses(b, array, indices)
+    name = f"masked.gather.{{}}.v{out.count}p0"
+    return resize(b, call(b, name, items, items, pointers, I32(1), every, items(None)), out)
 
 
 @_primitive(_nothing)
 def scatter(b: Any, out: Any, array: Any, indices: Any, x: Any, flags: Any) -> None:
     """array[indices] = x, in the flagged lanes."""
-    lowering.scatter(b, array, indices, x, narrowed(b, flags))
+    x = resize(b, x, ir.VectorType(_item(array), x.type.count))
+    name = f"masked.scatter.{{}}.v{x.type.count}p0"
+    call(b, name, x.type, ir.VoidType(), x, _addresses(b, array, indices), I32(1), narrowed(b, flags))
 
 
 @_primitive(_nothing)
