@@ -86,6 +86,12 @@ def test_a_batch_of_unlike_sets(kind):
     assert_plain_solver_agrees(subtraction(sets, values=kind, max_heaps=20_000, terms=70, **EVERY_RULE))
 
 
+@pytest.mark.parametrize("largest", [31, 32, 33, 63, 64, 65])
+@pytest.mark.parametrize("kind", ["nim", "outcome"])
+def test_a_batch_where_the_kernel_changes(largest, kind):
+    assert_plain_solver_agrees(subtraction({"size": "1..2", "max_move": largest}, values=kind))
+
+
 @given(st.lists(move_sets(64), min_size=1, max_size=4), st.sampled_from(FLAGS))
 def test_hops(sets, flags):
     found = hops.prove(masks_of(Lists.of(sets)), max(map(max, sets)), *flags, 10**6).T.tolist()
