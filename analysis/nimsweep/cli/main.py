@@ -1,5 +1,7 @@
 """The `nimsweep` command. Exit status: 0 done, 2 bad input, 1 anything else."""
 
+import atexit
+import gc
 import os
 import re
 import signal
@@ -38,8 +40,11 @@ def _fail(message: object, status: int) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if argv is None and words[:1] != ["run"]:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing to tidy, and a kernel would not hear it
+    if argv is None:
+        gc.set_threshold(100_000)  # collecting during the imports, and at exit, is a good part of a short command
+        atexit.register(gc.freeze)
+        if words[:1] != ["run"]:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing to tidy, and a kernel would not hear it
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks some letter
     cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)

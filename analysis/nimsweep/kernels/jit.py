@@ -4,13 +4,14 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 from filelock import FileLock
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -47,14 +48,22 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         dispatcher = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
     finally:
         numba.config.CACHE_DIR = users_folder
-    compile_alone = dispatcher.compile
+    compile_alone, load = dispatcher.compile, dispatcher._cache.load_overload
+
+    def load_quickly(signature: Any, context: Any) -> Any:
+        # numba would first import its whole compiler, a quarter of a short job. Cached code needs only the runtime.
+        context.refresh = partial(rtsys.initialize, context)
+        try:
+            return load(signature, context)
+        finally:
+            del context.refresh
 
     def compile_in_turn(signature: Any) -> Any:
         # Two processes that save different signatures at once would file one under the other's name.
         with global_compiler_lock, lock:
             return compile_alone(signature)
 
-    dispatcher.compile = compile_in_turn
+    dispatcher.compile, dispatcher._cache.load_overload = compile_in_turn, load_quickly
     return cast(Callable[P, R], dispatcher)
 
 
