@@ -3,6 +3,7 @@
 import polars as pl
 import pytest
 
+from nimsweep.api import forecast
 from nimsweep.inputs import limits
 from nimsweep.sweep import workload
 from support import computed, run_here, subtraction, table_bytes, write_study
@@ -92,6 +93,18 @@ def test_tables_do_not_depend_on_shards_or_threads(tmp_path, keep, monkeypatch):
 def test_a_filter_that_matches_nothing(tmp_path):
     read = merged(tmp_path, subtraction({"max": 5, "where": "size > 9"}, checks=CHECKS))
     assert read().is_empty() and "period" in read().columns and read(".checks")["tested"].to_list() == [0, 0]
+
+
+def test_a_forecast_leaves_out_the_loading_of_kernels(monkeypatch, tmp_path):
+    seen = []
+
+    def probe(sweep, ranks):
+        seen.append(ranks)
+        return (1e6 if seen.count(ranks) == 1 else 0), len(ranks), 0
+
+    monkeypatch.setattr(forecast, "_probe", probe)
+    (found,) = forecast.forecast({"sweeps": {"s": subtraction({"size": 3, "max": 50})}}, tmp_path / "out")
+    assert len(set(seen)) > 1 and found.core_seconds < 100
 
 
 def test_a_dry_run_forecasts_and_writes_nothing(cli, tmp_path):

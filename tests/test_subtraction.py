@@ -140,6 +140,14 @@ def test_planes_compare_the_whole_window():
         assert list(cycle[:3]) == row
 
 
+def test_planes_reach_millions_of_heaps():
+    moves = [40, 160, 481, 641]  # Althöfer and Bültermann's cubic, at s = 40
+    lists = Lists.of([moves])
+    found = plane_sweep.prove(lists.items, lists.offsets, (False,) * 3, 10**8)[:, 0].tolist()
+    assert found == list(cycles.prove(partial(streams.outcomes, lists.items, False, False), 641, 10**8)[:3])
+    assert found[0] == 56 * 40**3 + 52 * 40**2 + 9 * 40 + 1
+
+
 def test_planes_leave_an_outcome_period_that_no_lane_holds():
     lists, outcomes = Lists.of([[1]] * 2), np.array([[2, 2**32 + 2], [0, 0], [1, 1]])
     assert plane_sweep.prove(lists.items, lists.offsets, (True, False, False), 10**8, outcomes)[3].tolist() == [2, 0]

@@ -56,8 +56,7 @@ def _calibrate(sweep: Sweep, stretches: list[Stretch]) -> tuple[float, float]:
     for stretch in quick[:: -(len(quick) // _PROBES or 1)]:
         count = max(1, int(min(_PROBE_SECONDS / stretch.seconds, workload.BATCH_NUMBERS / stretch.numbers)))
         ranks = stretch.ranks[(max(0, len(stretch.ranks) - count) * 618) // 1000 :][:count]
-        if not modelled:
-            _probe(sweep, ranks)  # loads the kernels
+        _probe(sweep, ranks)  # loads the kernels that these ranks need
         seconds, more_rows, more_bytes = _probe(sweep, ranks)
         weight = len(stretch.ranks) / len(ranks)
         measured, modelled = measured + seconds * weight, modelled + stretch.seconds * len(stretch.ranks)

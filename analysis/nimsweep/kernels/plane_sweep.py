@@ -14,7 +14,7 @@ from nimsweep.kernels.planes import BITS, LANES, LOG, TAP, WORD, Words, reaching
 from nimsweep.kernels.simd import Vec
 
 Integers = NDArray[np.int64]
-MOST_MOVES, LARGEST_MOVE, MOST_HEAPS = 64, 1 << 14, 1 << 20
+MOST_MOVES, LARGEST_MOVE, MOST_HEAPS = 64, 1 << 14, 1 << 23
 MEMORY = (1 << 29) // BITS  # words of planes for a vector of sets; longer sequences are left unproved
 STRAGGLERS = 6
 LAST = 16 * 256  # the key of sets that do not fit, after 16 lengths by 256 smallest moves
