@@ -69,10 +69,11 @@ def test_the_sieve_across_segments():
 
 def test_dense_moves_across_segments():
     heaps, primes = sieve.SEGMENT + 9000, NAMED["primes"](sieve.SEGMENT + 9000)
-    is_p, reached = sieved(primes, heaps, 1) == 0, np.zeros(2 * heaps, bool)
+    is_p, reached = sieved(primes, heaps, 1) == 0, np.zeros(heaps, bool)
+    is_move = np.isin(np.arange(heaps), primes)
     for heap in np.flatnonzero(is_p):
-        reached[heap + primes] = True
-    assert (is_p == ~reached[:heaps]).all()
+        reached[heap:] |= is_move[: heaps - heap]
+    assert (is_p == ~reached).all()
 
 
 @pytest.mark.parametrize("kind", ["nim", "outcome"])

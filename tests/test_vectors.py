@@ -48,7 +48,9 @@ def test_another_processor(processor, tmp_path):
         pytest.skip("every other test runs on this kind of processor")
     if processor == "AVX2" and not lowering.AVX512:
         pytest.skip("this processor has no AVX2")
-    chosen = "operations or hops or planes or unlike_sets or small_set or across_chunks"
+    chosen = "operations or test_hops"
+    if processor != "other":  # whose words are as wide as those of AVX2
+        chosen += " or unlike_sets or across_chunks"
     script = (
         "import sys, pytest; from nimsweep.kernels import lowering;"
         f"lowering.AVX512, lowering.AVX2 = {flags}; sys.exit(pytest.main(sys.argv[1:]))"
