@@ -141,7 +141,9 @@ def test_verify_says_what_it_checked(tmp_path, cli):
 )
 def test_verify_finds_one_altered_value(tmp_path, table, row, column, value, sample):
     manifest, name = results_of({"a": A, "b": B}, tmp_path).manifest, f"tables/{table}.parquet"
-    assert verify(tmp_path, sample=sample).ok
+    told = []
+    assert verify(tmp_path, sample=sample, progress=told.append).ok
+    assert ": record holder 1 of " in told[0]
     frame = pl.read_parquet(tmp_path / name)
     frame[row, column] = value
     frame.write_parquet(tmp_path / name)

@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections.abc import Callable
 from typing import NamedTuple
 
 import polars as pl
@@ -17,6 +18,7 @@ from nimsweep.sweep import stored
 from nimsweep.sweep.folder import Folder
 from nimsweep.sweep.frames import to_batch
 
+Tell = Callable[[str], None]
 _HOLDERS = 2000  # the most record holders to recompute; the largest moves go first
 _PATIENCE = 3  # after so many rows that were too large, the effort falls
 
@@ -62,9 +64,11 @@ def _recomputed(sweep: Sweep, row: Row, effort: int) -> Row:
     return expected | {name: value for name, value in batch.rows()[0].items() if name in sweep.keys.let}
 
 
-def _compare(sweep: Sweep, rows: list[Row], what: str, effort: int, faults: list[str]) -> str:
+def _compare(sweep: Sweep, rows: list[Row], what: str, effort: int, faults: list[str], progress: Tell | None) -> str:
     skipped: list[str] = []
-    for row in rows:
+    for number, row in enumerate(rows, 1):
+        if progress:
+            progress(f"{sweep.name}: {what} {number:,} of {len(rows):,}")
         name = describe(row, sweep.labels)
         try:
             expected = _recomputed(sweep, row, effort if len(skipped) < _PATIENCE else effort // 100)
@@ -83,7 +87,9 @@ def _compare(sweep: Sweep, rows: list[Row], what: str, effort: int, faults: list
     return words + f" ({len(skipped):,} too large, such as {skipped[0]})" if skipped else words
 
 
-def _verify_sweep(results: Results, sweep: Sweep, sample: int, seed: int, effort: int, faults: list[str]) -> str:
+def _verify_sweep(
+    results: Results, sweep: Sweep, sample: int, seed: int, effort: int, faults: list[str], progress: Tell | None
+) -> str:
     folder, facts = Folder(results.folder), results.manifest["sweeps"][sweep.name]
     table = stored.scan(folder, stored.table_name(sweep.stem))
     if (count := table.select(pl.len()).collect().item()) != facts["kept"]:
@@ -92,11 +98,20 @@ def _verify_sweep(results: Results, sweep: Sweep, sample: int, seed: int, effort
         faults.append(f"{sweep.name}: the summary does not count the manifest's {facts['rows']:,} rows")
     drawn = _rows(table, random.Random(seed).sample(range(count), min(sample, count))).collect(engine="streaming")
     groups = {"record holder": _holders(folder, sweep, table), "sampled row": [drawn]}
-    parts = [_compare(sweep, _distinct(sweep, rows), what, effort, faults) for what, rows in groups.items() if rows]
+    parts = [
+        _compare(sweep, _distinct(sweep, rows), what, effort, faults, progress) for what, rows in groups.items() if rows
+    ]
     return f"{sweep.name}: {'; '.join(parts)}"
 
 
-def verify(folder: str | os.PathLike[str], *, sample: int = 200, seed: int = 0, effort: int = 10**7) -> Verification:
+def verify(
+    folder: str | os.PathLike[str],
+    *,
+    sample: int = 200,
+    seed: int = 0,
+    effort: int = 10**7,
+    progress: Tell | None = None,
+) -> Verification:
     """Check a results folder. The plain solver gives a row up after looking at `effort` moves."""
     options = bounded(sample, 0, 10**9, "sample:"), whole(seed), bounded(effort, 1, 10**15, "effort:")
     results = Results(folder)
@@ -106,5 +121,5 @@ def verify(folder: str | os.PathLike[str], *, sample: int = 200, seed: int = 0, 
     checked = [f"{len(files) - len(faults):,} of {plural(len(files), 'file')} match their hashes"]
     if all(sha == files[name] for name, sha in hashes.items() if name.endswith(".parquet")):
         for sweep in Study.parse(results.manifest["study"], folder=results.folder).sweeps.values():
-            checked.append(_verify_sweep(results, sweep, *options, faults))
+            checked.append(_verify_sweep(results, sweep, *options, faults, progress))
     return Verification(checked, list(dict.fromkeys(faults)))

@@ -70,7 +70,10 @@ def studies(args: Namespace) -> None:
 def verify(args: Namespace) -> int:
     from nimsweep.api import verification
 
-    found = verification.verify(args.folder, sample=args.sample, seed=args.seed, effort=args.effort)
+    with StatusLine() as status:
+        found = verification.verify(
+            args.folder, sample=args.sample, seed=args.seed, effort=args.effort, progress=status.show
+        )
     print(*found.checked, *(f"FAULT: {fault}" for fault in found.faults[:20]), sep="\n")
     print("Verified." if found.ok else f"Not verified: {plural(len(found.faults), 'fault')}.")
     return int(not found.ok)
