@@ -13,7 +13,7 @@ from pydantic import model_validator
 from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.experiments.base import Progress, Variant
 from nimsweep.experiments.coin_games import CoinExperiment
-from nimsweep.experiments.figures import Binned, Figure, figure
+from nimsweep.experiments.figures import FEW, Binned, Figure, figure
 from nimsweep.experiments.tables import Table, table
 from nimsweep.games import dollar
 from nimsweep.games.plain import Solver, TooLarge
@@ -143,6 +143,6 @@ class CoinDensity(CoinExperiment):
     def figures(self) -> dict[str, Figure | Binned]:
         wide = self.squares[-1] >= 8 * self.squares[0]
         keys = {"x": "squares", "y": "p_density", "color": "coins", "group": "moves" if self.sets else None}
-        if self.sets and len(self.coins) == 1 and sum(map(len, self.sets.spans())) <= 9:
+        if self.sets and len(self.coins) == 1 and sum(map(len, self.sets.spans())) <= FEW:
             keys |= {"color": "moves", "group": None}
         return {"p-density": figure(kind="line", xlog=wide, ylog=not self.sets, xlabel="squares in the strip", **keys)}

@@ -8,6 +8,8 @@ from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, Misplaced
 from nimsweep.inputs.fields import Strict, number
 
+FEW = 9  # classes that a legend can tell apart; more numbers than this get a colour bar
+
 
 class Figure(Strict):
     """A figure of a sweep's rows."""

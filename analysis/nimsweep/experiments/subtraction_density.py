@@ -9,7 +9,7 @@ import numpy as np
 
 from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.experiments.base import Progress, Variant
-from nimsweep.experiments.figures import Binned, Figure, figure
+from nimsweep.experiments.figures import FEW, Binned, Figure, figure
 from nimsweep.experiments.subtraction_games import SubtractionExperiment, flags
 from nimsweep.experiments.tables import Table, table
 from nimsweep.games import subtraction
@@ -147,7 +147,7 @@ class SubtractionDensity(SubtractionExperiment):
         count = sum(map(len, self.sets.spans()))
         keys: dict[str, object] = {"x": "heaps", "xlog": True, "ylog": True}
         if count <= 200:  # more lines than that would only blacken the page
-            keys |= {"kind": "line"} | ({"color": "set", "slope": True} if count <= 9 else {"group": "set"})
+            keys |= {"kind": "line"} | ({"color": "set", "slope": True} if count <= FEW else {"group": "set"})
         figures: dict[str, Figure | Binned] = {"p-count": figure(y="p_count", **keys)}
         if self.values == "nim":
             figures["max-value"] = figure(y="max_value", where="max_value > 0", **keys)

@@ -11,8 +11,8 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 
+from nimsweep.experiments.figures import FEW
 from nimsweep.publish import canvas
-from nimsweep.publish.points import FEW
 
 
 class Colours:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from nimsweep.batch import Lists
-from nimsweep.experiments.figures import Figure
+from nimsweep.experiments.figures import FEW, Figure
 from nimsweep.inputs import InputError, plural
 from nimsweep.inputs.numbers import show
 from nimsweep.publish.tables import KEPT_ONLY, Tables
@@ -15,7 +15,6 @@ from nimsweep.publish.tables import KEPT_ONLY, Tables
 MOST = 400_000
 GRID = 800
 CLASSES = 60
-FEW = 9  # no more numbers than this are shown as classes
 
 
 @dataclass
