@@ -7,7 +7,7 @@ import pytest
 import nimsweep
 from nimsweep.engines import ENGINES, engine_for, plain_path
 from nimsweep.games import plugins, registry
-from nimsweep.games.ruleset import HeapGame, has_window
+from nimsweep.games.ruleset import HeapGame, has_window, traits
 from nimsweep.games.welter import Welter
 from nimsweep.measures.lookup import measures_of
 from nimsweep.study import shipped
@@ -27,11 +27,11 @@ STEPS = [[1], [2, 3], [1, 3, 4]]
 
 def sweeps_of(game, measure):
     keys = {"game": game, "measure": measure} | (OF_HEAPS if issubclass(game, HeapGame) else OF_COINS)[measure]
-    if game.has_misere and game.name != "grundy":  # whose heaps split
+    if traits(game).has_misere and game.name != "grundy":  # whose heaps split
         keys["play"] = ["normal", "misere"]
-    if "rule" in game.choices:
-        keys["rule"] = game.choices["rule"]
-    if game.takes_moves:
+    if "rule" in traits(game).choices:
+        keys["rule"] = traits(game).choices["rule"]
+    if traits(game).takes_moves:
         yield keys | {"sets": STEPS}
     if game.name not in ("subtraction", "one-pass"):
         yield keys

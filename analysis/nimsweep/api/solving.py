@@ -9,7 +9,7 @@ from nimsweep.engines import engine_for
 from nimsweep.games import guarded, octal, registry
 from nimsweep.games.octal import Octal
 from nimsweep.games.plain import Options
-from nimsweep.games.ruleset import CoinGame, Ruleset
+from nimsweep.games.ruleset import CoinGame, Ruleset, traits
 from nimsweep.games.silver_dollar import Dollar, SilverDollar
 from nimsweep.games.subtraction import AllBut, Subtraction
 from nimsweep.inputs import InputError, choice, excerpt, limits, numbers
@@ -61,13 +61,13 @@ def _setting(game: type[Ruleset], given: dict[str, Any]) -> _Setting:
         raise InputError(octal.NO_MISERE)
     if game is Octal and "code" not in given:
         raise InputError("an octal game needs its code, as in --code 0.77")
-    known = [*engine.takes, *game.choices, "parameters"]
-    _refuse_others(game.name, given, [*known, "misere"] if game.has_misere else known)
-    if game.needs_moves and "moves" not in given:
+    known = [*engine.takes, *traits(game).choices, "parameters"]
+    _refuse_others(game.name, given, [*known, "misere"] if traits(game).has_misere else known)
+    if traits(game).needs_moves and "moves" not in given:
         raise InputError(f"the {game.name} game needs its moves, as in --moves 1,3,7")
     registry.check_parameters(game, given.get("parameters", ()))
     keywords: dict[str, Any] = {name: numbers.whole(value) for name, value in given.get("parameters", {}).items()}
-    keywords |= {key: choice(key, given[key], words) for key, words in game.choices.items() if key in given}
+    keywords |= {key: choice(key, given[key], words) for key, words in traits(game).choices.items() if key in given}
     if game is Octal:
         keywords["code"] = octal.read_code(given["code"])
     max_heaps = numbers.bounded(given.get("max_heaps", engine.default_budget), 1, limits.MAX_HEAPS, "max_heaps:")

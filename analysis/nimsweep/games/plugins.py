@@ -74,6 +74,6 @@ def load(path: Path) -> Plugin:
     if not games:
         raise InputError(f"{path} has no subclass of nimsweep.HeapGame or nimsweep.CoinGame with a method `options`")
     for game in games:
-        game.file_hash = file_hash
+        game.__plugin_hash__ = file_hash
     stem = re.sub(r"[^\w.-]", "_", Path(_COPY_SUFFIX.sub("", path.name)).stem)
     return Plugin(path, source, f"inputs/{stem}-{file_hash}.py", games)

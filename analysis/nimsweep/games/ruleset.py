@@ -3,7 +3,7 @@
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 Position = Hashable
 Coins = tuple[int, ...]  # the occupied squares, ascending; squares count from 0
@@ -13,11 +13,7 @@ class Ruleset(ABC):
     """An attribute that a subclass annotates as `int` is a parameter of the game."""
 
     name: ClassVar[str]
-    choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # keys of a sweep that pick a variant, such as `rule`
-    takes_moves: ClassVar[bool] = True
-    needs_moves: ClassVar[bool] = False
-    has_misere: ClassVar[bool] = True
-    file_hash: ClassVar[str] = ""  # of the plug-in that defines it
+    __plugin_hash__: ClassVar[str] = ""  # of the file that defines it
 
     def __init__(self, moves: Sequence[int] | None = None, **parameters: object) -> None:
         self.moves = None if moves is None else tuple(moves)
@@ -46,6 +42,34 @@ class HeapGame(Ruleset):
 
 class CoinGame(Ruleset):
     """A game of coins on a strip. A position is a tuple of squares, ascending; an option may be in any order."""
+
+
+class Traits(NamedTuple):
+    """What a game declares in class attributes of these names, beside its rules."""
+
+    choices: Mapping[str, tuple[str, ...]] = {}  # the keys `rule` and `bag`, where they pick a variant
+    takes_moves: bool = True
+    needs_moves: bool = False
+    has_misere: bool = True
+
+
+def _declares(name: str, value: object) -> bool:
+    if name == "choices":
+        return isinstance(value, Mapping) and bool(value) and value.keys() <= {"rule", "bag"}
+    return name in Traits._fields and isinstance(value, bool)
+
+
+def traits(game: type[Ruleset]) -> Traits:
+    """Return what a game and its bases declare. A helper or a constant of such a name is the author's own.
+
+    >>> class Halves(HeapGame):
+    ...     has_misere = False
+    ...     def choices(self, heap): ...
+    >>> traits(Halves)
+    Traits(choices={}, takes_moves=True, needs_moves=False, has_misere=False)
+    """
+    attributes = (item for base in reversed(game.__mro__) for item in vars(base).items())
+    return Traits(**{name: value for name, value in attributes if _declares(name, value)})
 
 
 def parameters_of(game: type[Ruleset]) -> list[str]:

@@ -11,7 +11,7 @@ from pydantic import PlainSerializer, PlainValidator, WithJsonSchema, model_vali
 
 from nimsweep.batch import Batch, Flags, Lists, Row, Schema
 from nimsweep.games import guarded, registry
-from nimsweep.games.ruleset import Ruleset, parameters_of
+from nimsweep.games.ruleset import Ruleset, parameters_of, traits
 from nimsweep.inputs import InputError, Misplaced, limits
 from nimsweep.inputs.fields import Several, Strict, at
 from nimsweep.measures.columns import GROUP, Columns, CycleColumns, Role
@@ -61,11 +61,11 @@ class Measure(Strict):
         names = [name for source in self.sources().values() for name in source.parameters()]
         if len(set(names)) < len(names):
             raise InputError(f"two families have the name {max(names, key=names.count)!r}; choose another in one")
-        if self.game.needs_moves and "sets" not in self.sources():
+        if traits(self.game).needs_moves and "sets" not in self.sources():
             raise Misplaced(("sets",), "is missing; add it")
-        if not self.game.takes_moves and "sets" in self.sources():
+        if not traits(self.game).takes_moves and "sets" in self.sources():
             raise Misplaced(("sets",), f"has no meaning for the game {self.game.name}", "use `game: subtraction`")
-        if not self.game.has_misere and any(variant["play"] == "misere" for variant in self.variants()):
+        if not traits(self.game).has_misere and any(variant["play"] == "misere" for variant in self.variants()):
             raise Misplaced(("play",), f"{self.game.name} has no misère form")
         for key, source in self.sources().items():
             for part in source.parts() if self.largest_heap() > limits.MOVE else ():
@@ -137,7 +137,7 @@ class Measure(Strict):
 
     def ruleset(self, moves: Sequence[int] | None, row: Row) -> Ruleset:
         """Return the game of a row, which has its parameters and its choices."""
-        names = [*(self.parameters or ()), *self.game.choices]
+        names = [*(self.parameters or ()), *traits(self.game).choices]
         return guarded.make(self.game, moves, **{name: row[name] for name in names if name in row})
 
     @abstractmethod
@@ -273,15 +273,15 @@ class HeapMeasure(Measure):
 
     @model_validator(mode="after")
     def _check_rule(self) -> Self:
-        if "rule" in self.model_fields_set and "rule" not in self.game.choices:
+        if "rule" in self.model_fields_set and "rule" not in traits(self.game).choices:
             raise Misplaced(("rule",), f"has no meaning for the game {self.game.name}", "remove it")
         return self
 
     def plain(self) -> dict[str, Any]:
-        return {key: value for key, value in super().plain().items() if key != "rule" or key in self.game.choices}
+        return {key: value for key, value in super().plain().items() if key != "rule" or key in self.varied()}
 
     def varied(self) -> tuple[str, ...]:
-        return (*self.game.choices, "play")
+        return (*traits(self.game).choices, "play")
 
     def ranked(self) -> Ranked:
         return self.games() or Pairs(None, Grid({}))

@@ -11,6 +11,7 @@ from pydantic import model_validator
 
 from nimsweep.batch import Batch, Lists, Row
 from nimsweep.games import subtraction
+from nimsweep.games.ruleset import traits
 from nimsweep.inputs import InputError, Misplaced, limits, numbers, plural
 from nimsweep.inputs.fields import Several, number, span, span_in_words, write_span
 from nimsweep.measures.base import CoinMeasure, HeapMeasure, Measure, Monomial
@@ -141,7 +142,7 @@ class CoinDensity(CoinMeasure):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.bag and "bag" not in self.game.choices:
+        if self.bag and "bag" not in traits(self.game).choices:
             raise Misplaced(("bag",), "only the silver dollar has a bag", "remove it")
         if self.bag and "misere" in self.play:
             raise Misplaced(("play",), "the game with the dollar has no misère form", "use `bag: loses`")

@@ -11,7 +11,7 @@ from pydantic import model_validator
 from nimsweep.batch import Array, Batch, Flags, LazyLists, Lists, Row, constant, describe
 from nimsweep.games import periods, registry
 from nimsweep.games.periods import Period
-from nimsweep.games.ruleset import Ruleset, has_window
+from nimsweep.games.ruleset import Ruleset, has_window, traits
 from nimsweep.inputs import InputError, Misplaced, limits, memory
 from nimsweep.inputs.fields import number, number_or
 from nimsweep.kernels.lazy import tally
@@ -255,7 +255,7 @@ class HeapPeriod(Periodic, HeapMeasure):
         moves = {"moves": MOVES["moves"], "all_but": Column("bool", "label", "all but")} | MOVES
         if self._all_but():
             moves[GROUP] = moves[GROUP]._replace(heading="largest excluded move")
-        return moves | {choice: Column("text") for choice in self.game.choices} | self.result_columns()
+        return moves | {choice: Column("text") for choice in traits(self.game).choices} | self.result_columns()
 
     def figures(self) -> dict[str, AnyFigure]:
         return super().figures() | self._family_figure()

@@ -25,7 +25,8 @@ def code(sweep: Sweep) -> str:
     names = []
     for measure in sweep.measures:
         game, version = measure.game, engine_for(measure.game, measure.name).version
-        names.append(f"{game.name} {measure.name} {version}" + (f"-{game.file_hash}" if game.file_hash else ""))
+        plugin = f"-{game.__plugin_hash__}" if game.__plugin_hash__ else ""
+        names.append(f"{game.name} {measure.name} {version}{plugin}")
     return " beside ".join(dict.fromkeys(names))
 
 

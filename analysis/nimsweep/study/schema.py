@@ -6,6 +6,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from nimsweep.games.registry import BUILT_IN
+from nimsweep.games.ruleset import traits
 from nimsweep.inputs import Json
 from nimsweep.measures.lookup import MEASURES, measures_of
 from nimsweep.sources import FORMS
@@ -40,7 +41,7 @@ def schema() -> Json:
         sweep["properties"] |= common | {"game": game, "measure": {"const": measure.name}}
         if measure.name != common["measure"]["default"]:
             sweep["required"].append("measure")
-        if needing_sets := [name for name in built_in if BUILT_IN[name].needs_moves]:
+        if needing_sets := [name for name in built_in if traits(BUILT_IN[name]).needs_moves]:
             sweep |= {"if": {"properties": {"game": {"enum": needing_sets}}}, "then": {"required": ["sets"]}}
     listed = {"type": ["array", "string", "number"]}
     parts["Sets"] = {"anyOf": [listed, *(_ref(form.__name__) for form in FORMS)]}
