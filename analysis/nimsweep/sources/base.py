@@ -101,6 +101,10 @@ class Source(Strict):
         """Say how each of those files was read."""
         return []
 
+    def warnings(self) -> list[str]:
+        """Say what the user has probably misread. Each of `parts` speaks for itself alone."""
+        return []
+
     def identity(self) -> object:
         return self.plain()
 
