@@ -1,4 +1,4 @@
-"""The commands for studies and their results."""
+"""The commands that list and run studies."""
 
 import sys
 import time
@@ -8,8 +8,6 @@ from nimsweep.cli import Commands
 from nimsweep.cli.status import StatusLine
 from nimsweep.inputs import choice, plural
 from nimsweep.pipeline.stored import SNAKEMAKE_LOG
-
-_PRINTED_FAULTS = 50  # verification.json has all
 
 
 def _dry_run(args: Namespace) -> None:
@@ -76,32 +74,6 @@ def studies(args: Namespace) -> None:
             print(f"{name:{max(map(len, texts))}}  {text.splitlines()[0].removeprefix('# ')}")
 
 
-def verify(args: Namespace) -> int:
-    from nimsweep.api import verification
-
-    with StatusLine() as status:
-        found = verification.verify(
-            args.folder,
-            sample=args.sample,
-            seed=args.seed,
-            effort=args.effort,
-            progress=status.show,
-            run_plugins=args.run_plugins,
-            cores=args.cores,
-        )
-    print(*found.checked, *(f"FAULT: {fault}" for fault in found.faults[:_PRINTED_FAULTS]), sep="\n")
-    if found.not_recomputed:
-        print(f"Not recomputed: {'; '.join(found.not_recomputed)}.")
-    print("Verified." if found.ok else f"Not verified: {plural(len(found.faults), 'fault')}.")
-    return int(not found.ok)
-
-
-def export(args: Namespace) -> None:
-    from nimsweep.api import exporting
-
-    print(exporting.export(args.folder, args.output))
-
-
 def add_commands(commands: Commands) -> None:
     command = commands.add_parser("run", help="run a study, or what is left of it")
     command.add_argument("study", nargs="?", metavar="STUDY", help="a file, or a shipped study (default: default)")
@@ -117,17 +89,3 @@ def add_commands(commands: Commands) -> None:
     command = commands.add_parser("studies", help="list the shipped studies, or print one to start from")
     command.add_argument("name", nargs="?", metavar="NAME")
     command.set_defaults(command=studies)
-
-    command = commands.add_parser("verify", help="check results against their study, their hashes and the plain solver")
-    command.add_argument("folder", metavar="DIR")
-    command.add_argument("--sample", default="200", metavar="N", help="rows to draw from each table (default: 200)")
-    command.add_argument("--seed", default="0", metavar="N", help="of the sample (default: 0)")
-    command.add_argument("--effort", default="1e7", metavar="N", help="moves to look at for one row (default: 1e7)")
-    command.add_argument("--run-plugins", action="store_true", help="run the folder's plug-ins, to check their rows")
-    command.add_argument("--cores", metavar="N", help="cores to use (default: all)")
-    command.set_defaults(command=verify)
-
-    command = commands.add_parser("export", help="pack finished results into one zip, for an archive")
-    command.add_argument("folder", metavar="DIR")
-    command.add_argument("-o", "--output", required=True, metavar="FILE.zip")
-    command.set_defaults(command=export)
