@@ -26,6 +26,9 @@ TITLES: Mapping[type[Ruleset], str] = {
 }
 
 
+COLUMN_CLASH = "the parameter {!r} is already a column; choose another name"
+
+
 def _check(game: type[Ruleset], others: Games) -> None:
     if inspect.isabstract(game):
         raise InputError(f"{game.__name__} needs a method `options`")

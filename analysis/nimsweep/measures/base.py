@@ -14,14 +14,14 @@ from nimsweep.games import guarded, registry
 from nimsweep.games.ruleset import Ruleset, parameters_of, traits
 from nimsweep.inputs import InputError, Misplaced, limits
 from nimsweep.inputs.fields import Several, Strict, at
-from nimsweep.measures.columns import GROUP, Columns, CycleColumns, Role
+from nimsweep.measures.columns import GROUP, RESERVED, Columns, CycleColumns, Role
 from nimsweep.measures.figures import AnyFigure
 from nimsweep.measures.tables import Table
 from nimsweep.measures.vocabulary import COIN_TERMS, TERMS, Term
 from nimsweep.sources.base import Nouns, Ranked, Source
 from nimsweep.sources.field import MoveSets, StepSets
 from nimsweep.sources.grid import Grid, Ranges, ranges_in_words
-from nimsweep.sources.pairs import Pairs
+from nimsweep.sources.pairs import STEP_COLUMNS, Pairs
 
 Variant = dict[str, Any]  # one choice from each key that may list several, such as `rule: [wall, sink]`
 Plays = Several[Literal["normal", "misere"]]
@@ -72,6 +72,9 @@ class Measure(Strict):
                 with at(key):
                     part.refuse_far_moves()
         self.ranked().spans()
+        for name in self.ranges():
+            if name in (*self.columns, *RESERVED) or (name in STEP_COLUMNS and name in (self.parameters or ())):
+                raise InputError(registry.COLUMN_CLASH.format(name))
         return self
 
     def largest_heap(self) -> int:

@@ -28,6 +28,7 @@ class CycleColumns(NamedTuple):
     saltus: str
 
 
+RESERVED = ("record", "unproved", "proved", "sequence", "max_move")  # these mean something in any sweep
 GROUP = "max_move"  # a summary has this column even where its table has none
 MOVES: Columns = {
     "moves": Column("list", "label"),
