@@ -10,7 +10,8 @@ import pytest
 
 import nimsweep
 from nimsweep.api import clusters, progress
-from support import AWKWARD, NIMSWEEP, ROOT, TRIPLES, TWO_SHARDS, shell, table_bytes, write_study
+from nimsweep.pipeline.folder import Folder
+from support import AWKWARD, NIMSWEEP, ROOT, TRIPLES, TWO_SHARDS, attempt, shell, snapshot, table_bytes, write_study
 
 pytestmark = pytest.mark.slow
 
@@ -34,6 +35,24 @@ STAND_INS = {
 }
 
 
+def install(commands, scripts):
+    """Write stand-ins into a folder, and return a PATH that finds them first."""
+    commands.mkdir(exist_ok=True)
+    for name, script in scripts.items():
+        (commands / name).write_text(f"#!/bin/sh\n{script}\n")
+        (commands / name).chmod(0o755)
+    return f"{commands}{os.pathsep}{os.environ['PATH']}"
+
+
+def generic(*words):
+    executor = ["--executor", "cluster-generic", "--jobs", "9", "--cluster-generic-submit-cmd", "qsub"]
+    return [*NIMSWEEP, "run", "s.yaml", "--out", "out", "--", *executor, "--seconds-between-status-checks", "1", *words]
+
+
+def results_in(out):
+    return {name: content for name, (_, content) in snapshot(out).items() if not name.startswith("logs/")}
+
+
 def slurm_is_up():
     return shutil.which("sinfo") and subprocess.run(["sinfo"], capture_output=True).returncode == 0
 
@@ -48,11 +67,7 @@ def test_slurm_gives_the_same_tables_in_a_folder_with_an_awkward_name(out):
 
 
 def test_cancelled_and_preempted_jobs_are_tried_again(out, monkeypatch):
-    (commands := out.parent / "bin").mkdir()
-    for name, script in STAND_INS.items():
-        (commands / name).write_text(f"#!/bin/sh\n{script}\n")
-        (commands / name).chmod(0o755)
-    monkeypatch.setenv("PATH", f"{commands}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PATH", install(commands := out.parent / "bin", STAND_INS))
     monkeypatch.setenv("RESULTS", str(out))
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     (out / "report.html").unlink()
@@ -60,6 +75,32 @@ def test_cancelled_and_preempted_jobs_are_tried_again(out, monkeypatch):
     assert nimsweep.run("s.yaml", out, profile="slurm", snakemake_args=QUICK, progress=told.append).jobs_run == 1
     assert re.findall(r" -t (\d+)", (commands / "jobs.asked").read_text()) == ["10"] * 3
     assert any(line.waiting_for == "1 job in the queue (PartitionTimeLimit)" for line in told)
+
+
+@pytest.mark.parametrize("rule", ["merge_s", "shard"])
+def test_a_node_that_cannot_write_harms_no_finished_file(out, rule):
+    before = results_in(out)
+    assert len(before["tables/s.parquet"]) > 1024
+    path = install(out.parent / "bin", {"qsub": '(ulimit -f 2; sh "$1") >/dev/null 2>&1; echo $$'})
+    failed = attempt(*generic("--forcerun", rule), variables={"PATH": path})
+    assert failed.returncode == 1 and "resumes" in failed.stderr
+    assert results_in(out) == before
+
+
+def test_half_a_backup_of_an_earlier_release_is_not_put_back(out):
+    before = results_in(out)
+    (backups := out / ".snakemake/backups/tables").mkdir(parents=True, exist_ok=True)
+    (backups / "s.parquet").write_bytes(before["tables/s.parquet"][:100])
+    path = install(out.parent / "bin", {"qsub": "exit 1"})
+    assert attempt(*generic("--forcerun", "merge_s"), variables={"PATH": path}).returncode == 1
+    assert results_in(out) == before
+
+
+def test_a_job_that_the_queue_starts_twice_at_once_does_no_harm(out):
+    before = table_bytes(out)
+    path = install(out.parent / "bin", {"qsub": '(sh "$1" & sh "$1"; wait) >&2; echo $$'})
+    shell(*generic("--forcerun", "shard", "--until", "merge_s"), variables={"PATH": path})
+    assert table_bytes(out) == before and all(map(Folder(out).intact, Folder(out).names("shards/*.json")))
 
 
 def test_the_documented_cluster_generic_profile(out):

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from base64 import urlsafe_b64encode
 
 import polars as pl
 import pytest
@@ -81,6 +82,26 @@ def test_deleting_all_output_leaves_only_logs_and_the_users_files(out):
     (out / "tables/s.csv").write_text("edited")
     shell(*BARE, "--delete-all-output", *CONFIG)
     assert {name for name in snapshot(out) if not name.startswith("logs/")} == {"tables/notes.txt", "tables/s.csv"}
+
+
+@pytest.mark.slow
+def test_an_interrupted_job_does_not_make_its_old_files_incomplete(out):
+    (marks := out / ".snakemake/incomplete").mkdir(exist_ok=True)
+    (marks / urlsafe_b64encode(b"tables/s.csv").decode()).write_text('{"external_jobid": null}')
+    run = [*NIMSWEEP, "run", "s.yaml", "--out", "out", "--"]
+    shell(*run, "--report", "made.html")
+    shell(*run, "--delete-all-output")
+    assert (out / "made.html").exists() and not (out / "tables/s.csv").exists()
+
+
+@pytest.mark.slow
+def test_a_module_leaves_the_backups_of_other_rules_to_snakemake(out):
+    module = "module m:\n    snakefile: nimsweep.SNAKEFILE\n    config: {'study': 's.yaml', 'out': 'out'}\n"
+    mine = "rule mine:\n    output: update('out/notes.txt')\n    shell: 'echo spoilt > {output}; false'\n"
+    (out.parent / "Snakefile").write_text(f"import nimsweep\n{mine}\n{module}\nuse rule * from m\n")
+    (out / "notes.txt").write_text("mine")
+    assert "Error in rule mine" in attempt(*SNAKEMAKE, "--force", "mine").stderr
+    assert (out / "notes.txt").read_text() == "mine"
 
 
 @pytest.mark.parametrize("flag", ["--list-target-rules", "--report=r.html", "-pn", "--unlock"])

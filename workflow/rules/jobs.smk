@@ -7,8 +7,8 @@ rule shard:
     input:
         lambda wildcards: inputs(planned(wildcards)),
     output:
-        stamp=RUN.path("shards/{name}.json"),
-        parts=directory(RUN.path("shards/{name}")),
+        stamp=update(RUN.path("shards/{name}.json")),
+        parts=update(directory(RUN.path("shards/{name}"))),
     log:
         RUN.path("logs/shard/{name}.log"),
     wildcard_constraints:

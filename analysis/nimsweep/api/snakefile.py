@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NoReturn
 
-from nimsweep.api import clusters, planning
+from nimsweep.api import clusters, planning, whole_files
 from nimsweep.inputs import InputError, Json, memory
 from nimsweep.pipeline import lock
 from nimsweep.pipeline.folder import STATE, Folder, digest
@@ -92,6 +92,10 @@ class Run:
         jobs = self.plan.jobs.values()
         self.uncertain = {name: job for job in jobs for name in job.may_write if self._can_be_named(name)}
         self.outdated = list(filter(self._can_be_named, self.plan.outdated))
+        for job in jobs:
+            whole_files.declare(map(self.path, [*job.writes, *job.may_write, job.stamp]))
+            if job.stage == "shard":
+                whole_files.declare([self.path(f"shards/{job.name}")])
         if self.plan.cluster:
             clusters.mend_executors()
         elif is_main and "mem_mb" not in workflow.global_resources:

@@ -25,7 +25,7 @@ def remove_outdated(inventory: Inventory, plan: Plan, wanted: Container[str]) ->
 
 def remove_unfinished(folder: Folder) -> None:
     """Remove what killed jobs left. No other job may be running."""
-    for place in ("", "tables/", "inputs/", "figures/*/", "shards/", ".nimsweep/*/"):
+    for place in ("", "tables/", "inputs/", "figures/*/", "shards/", "shards/*/", ".nimsweep/*/"):
         for name in folder.names(f"{place}{UNFINISHED}*"):
             (folder / name).unlink(missing_ok=True)
     for path in folder.root.glob("shards/" + "[0-9a-f]" * 20 + "-[0-9]*-[0-9]*"):

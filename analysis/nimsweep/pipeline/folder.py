@@ -102,6 +102,11 @@ class Draft:
         self.paths = {name: self.paths[name]} | self.paths
 
     def commit(self) -> None:
+        """Give the files their names. An old file is given up only once its successor is on the disk."""
+        for name, path in self.paths.items():
+            if (self.folder / name).exists():
+                with path.open("r+b") as file:
+                    os.fsync(file)
         for name in list(self.paths):
             self.paths[name].replace(self.folder / name)
             del self.paths[name]
