@@ -3,15 +3,28 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 
 import pytest
 
 import nimsweep
-from nimsweep.api import clusters, progress
+from nimsweep.api import cluster_queue, clusters, options, progress
 from nimsweep.pipeline.folder import Folder
-from support import AWKWARD, NIMSWEEP, ROOT, TRIPLES, TWO_SHARDS, attempt, shell, snapshot, table_bytes, write_study
+from support import (
+    AWKWARD,
+    NIMSWEEP,
+    ROOT,
+    TRIPLES,
+    TWO_SHARDS,
+    attempt,
+    shell,
+    snapshot,
+    table_bytes,
+    wait_for,
+    write_study,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -35,6 +48,15 @@ STAND_INS = {
 }
 
 
+# A queue that starts no job, and is slow in everything. `sacct` never comes back with the states.
+SLOW_QUEUE = STAND_INS | {
+    "sbatch": 'cd "$(dirname "$0")"; echo $$ >> submitted; touch $$.job; sleep 1; echo $$',
+    "sacct": 'case "$*" in *JobIdRaw*) touch "$(dirname "$0")/asked"; sleep 100;; esac',
+    "squeue": 'ls "$(dirname "$0")" | sed -n "s/[.]job$//p"',
+    "scancel": 'cd "$(dirname "$0")"; sleep 2; for id; do rm $id.job; done',
+}
+
+
 def install(commands, scripts):
     """Write stand-ins into a folder, and return a PATH that finds them first."""
     commands.mkdir(exist_ok=True)
@@ -53,11 +75,97 @@ def results_in(out):
     return {name: content for name, (_, content) in snapshot(out).items() if not name.startswith("logs/")}
 
 
+def interrupted(command, moments, path=None):
+    """Press Ctrl-C at each of these moments, and return what the run said."""
+    environment = os.environ | {"PATH": path or os.environ["PATH"]}
+    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731 (a shell may have ignored it)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment, preexec_fn=restore) as run:
+        try:
+            for moment in moments:
+                wait_for(moment)
+                run.send_signal(signal.SIGINT)
+            said = run.communicate(timeout=200)[1]
+        finally:
+            run.kill()
+    assert run.returncode == 1 and said.endswith("resumes\n")
+    return said
+
+
+def named_in(said):
+    return {job for line in said.splitlines() if "may still be" in line for job in line.rpartition(": ")[2].split()}
+
+
 def slurm_is_up():
     return shutil.which("sinfo") and subprocess.run(["sinfo"], capture_output=True).returncode == 0
 
 
-@pytest.mark.skipif("CI" not in os.environ and not slurm_is_up(), reason="no SLURM answers; .ci/with-slurm starts one")
+needs_slurm = pytest.mark.skipif(
+    "CI" not in os.environ and not slurm_is_up(), reason="no SLURM answers; .ci/with-slurm starts one"
+)
+MANY_JOBS = [*NIMSWEEP, "run", "s.yaml", "--out", "new", "--profile", "slurm", "--shard-seconds", "1e-5", "--", *QUICK]
+
+
+@needs_slurm
+def test_ctrl_c_empties_the_real_queue_of_jobs_that_slurm_would_not_requeue(out):
+    def queued(field="%i"):
+        lines = shell("squeue", "--me", "--noheader", f"--format=%Z|{field}").splitlines()
+        return [line.rpartition("|")[2] for line in lines if line.startswith(f"{out.parent}/new|")]
+
+    def several_wait():
+        return len(jobs := queued()) > 2 and "Requeue=0" in shell("scontrol", "show", "job", jobs[0])
+
+    held = ["--default-resources", "slurm_extra='--hold'"]
+    assert not named_in(interrupted([*MANY_JOBS, *held], [several_wait])) and not queued()
+
+
+@pytest.mark.parametrize("scancel", ["slow", "fails", "hangs"])
+def test_ctrl_c_cancels_or_names_every_job_while_slurm_is_busy(out, scancel):
+    commands = out.parent / "bin"
+    scripts = {"slow": SLOW_QUEUE["scancel"], "fails": "exit 1", "hangs": f"touch '{commands}/hanging'; sleep 100"}
+    path = install(commands, SLOW_QUEUE | {"scancel": scripts[scancel]})
+    moments = [(commands / "asked").exists]
+    if scancel == "hangs":
+        moments.append((commands / "hanging").exists)
+    named = named_in(interrupted(MANY_JOBS, moments, path))
+    submitted = set((commands / "submitted").read_text().split())
+    remaining = {job.stem for job in commands.glob("*.job")}
+    assert submitted and remaining == (set() if scancel == "slow" else submitted)
+    assert remaining <= named and bool(named) == bool(remaining)
+
+
+def test_ctrl_c_names_the_jobs_of_a_queue_that_cannot_cancel(out):
+    (out / "report.html").unlink()
+    path = install(out.parent / "bin", {"qsub": "echo 17.head"})
+    said = interrupted(generic(), [lambda: "17.head" in cluster_queue.unfinished(Folder(out))], path)
+    assert named_in(said) == {"17.head"}
+
+
+def test_slurm_without_sacct(out, monkeypatch):
+    scripts = {name: script for name, script in STAND_INS.items() if not name.startswith("sacct")}
+    install(commands := out.parent / "bin", scripts | {"squeue": 'cat "$(dirname "$0")/jobs"'})
+    for name in ("sh", "bash", "dirname", "wc", "cat", "which"):
+        (commands / name).symlink_to(shutil.which(name))
+    monkeypatch.setenv("PATH", str(commands))
+    (out / "report.html").unlink()
+    assert nimsweep.run("s.yaml", out, profile="slurm", snakemake_args=QUICK).jobs_run == 1
+
+
+def test_an_old_slurm_plugin_is_refused(refused, tmp_path, monkeypatch):
+    write_study(tmp_path / "s.yaml", {"s": TRIPLES})
+    monkeypatch.setenv("PATH", install(tmp_path / "bin", STAND_INS))
+    monkeypatch.setattr(options, "version", lambda name: "2.3.1")
+    assert "too old" in refused("run", "s.yaml", "--profile", "slurm")
+
+
+def test_a_profile_that_replaces_ours_is_named(out, monkeypatch, caplog):
+    (profile := out.parent / "config/snakemake/slurm").mkdir(parents=True)
+    (profile / "config.yaml").write_text("printshellcmds: true")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(out.parent / "config"))
+    (out / "report.html").unlink()
+    assert nimsweep.run("s.yaml", out, profile="slurm").jobs_run == 1 and str(profile) in caplog.text
+
+
+@needs_slurm
 def test_slurm_gives_the_same_tables_in_a_folder_with_an_awkward_name(out):
     write_study(out.parent / "s.yaml", {"it's $(s)": TRIPLES})
     shell(*NIMSWEEP, "run", "s.yaml", "--out", AWKWARD, "--profile", "slurm", "--", "--retries", "0", *QUICK)
@@ -78,13 +186,16 @@ def test_cancelled_and_preempted_jobs_are_tried_again(out, monkeypatch):
 
 
 @pytest.mark.parametrize("rule", ["merge_s", "shard"])
-def test_a_node_that_cannot_write_harms_no_finished_file(out, rule):
+def test_a_node_that_cannot_write_harms_no_finished_file(tmp_path, monkeypatch, rule):
+    monkeypatch.chdir(tmp_path)
+    write_study(tmp_path / "s.yaml", {"s": TRIPLES | {"positions": {"size": 3, "max": 60}}})
+    shell(*NIMSWEEP, "run", "s.yaml", "--out", out := tmp_path / "out", "--", "--until", "merge_s")
     before = results_in(out)
-    assert len(before["tables/s.parquet"]) > 1024
-    path = install(out.parent / "bin", {"qsub": '(ulimit -f 2; sh "$1") >/dev/null 2>&1; echo $$'})
-    failed = attempt(*generic("--forcerun", rule), variables={"PATH": path})
-    assert failed.returncode == 1 and "resumes" in failed.stderr
+    assert len(before["tables/s.parquet"]) > 40 * 512
+    path = install(out.parent / "bin", {"qsub": '(ulimit -f 40; sh "$1") >/dev/null 2>&1; echo $$'})
+    failed = attempt(*generic("--forcerun", rule, "--until", "merge_s"), variables={"PATH": path})
     assert results_in(out) == before
+    assert failed.returncode == 1 and "too large" in failed.stderr
 
 
 def test_half_a_backup_of_an_earlier_release_is_not_put_back(out):

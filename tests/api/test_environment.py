@@ -32,11 +32,12 @@ def test_a_run_from_a_notebook_beside_other_results_with_a_cluster_profile_and_n
     assert (tmp_path / "results/figures/s/p-density.pdf").exists() and nimsweep.verify(tmp_path / "results").ok
 
 
-def test_a_profile_without_an_executor_runs_here(out):
+@pytest.mark.parametrize("given", [{"profile": "mine"}, {"snakemake_args": ["--profile", "mine"]}])
+def test_a_profile_without_an_executor_runs_here(out, given):
     (out.parent / "mine").mkdir()
     (out.parent / "mine/profile.yaml").write_text("printshellcmds: true")
     (out / "report.html").unlink()
-    assert nimsweep.run("s.yaml", out, profile="mine").jobs_run == 1
+    assert nimsweep.run("s.yaml", out, **given).jobs_run == 1
     assert "nimsweep.api.worker" in (out / "logs/snakemake.log").read_text()
 
 

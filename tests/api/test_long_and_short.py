@@ -7,15 +7,17 @@ import sys
 import pytest
 
 import nimsweep
-from nimsweep.api import progress
+from nimsweep.api import planning, progress
 from nimsweep.api.shard_log import ShardState
-from nimsweep.cli.main import COMPILER_NOTICE
+from nimsweep.cli.main import COMPILER_NOTICE, main
+from nimsweep.cli.status import StatusLine
 from nimsweep.engines import long_search
 from nimsweep.kernels import cycles
 from nimsweep.kernels.subtraction import along
+from nimsweep.pipeline import workload
 from nimsweep.pipeline.folder import SEARCHES, Folder
-from nimsweep.pipeline.jobs import Job
-from support import NIMSWEEP, attempt, ints, published, subtraction, wait_for, write_study
+from nimsweep.pipeline.jobs import Job, Plan
+from support import COUNTS, NIMSWEEP, attempt, ints, published, subtraction, wait_for, write_study
 
 SMALL_QUESTIONS = [
     "period 2,5,7 --json",
@@ -55,21 +57,70 @@ def test_compiling_is_announced_once(tmp_path):
     assert told == [f"{COMPILER_NOTICE}\n", ""]
 
 
-def test_the_time_left_ignores_compiling(tmp_path, monkeypatch):
-    job, now = Job("shard", "s", "", start=0, stop=100, seconds=5, unit="set"), 0.0
-    plan = type("Plan", (), {"due": lambda self: [job], "jobs": {"s": job}, "cluster": False})()
-    monkeypatch.setattr(progress.time, "monotonic", lambda: now)
-    watcher, lines = progress.Watcher(Folder(tmp_path), plan), []
-    (tmp_path / job.log).parent.mkdir(parents=True)
-    for now, state in [(1, (10,)), (41, (10, 0, True)), (42, (20,)), (60, (20, 5000))]:  # noqa: B007
-        (tmp_path / job.log).write_text(ShardState(*state).line())
-        lines.append(str(watcher.look()))
-    assert lines == [
+@pytest.fixture
+def watch(tmp_path, monkeypatch):
+    """Return the progress lines for shards of 100 sets, as the first passes through states at given times."""
+
+    def lines(states, seconds=(50,)):
+        jobs = {f"s{n}": Job("shard", f"s{n}", "", f"s{n}", True, seconds=s, stop=100) for n, s in enumerate(seconds)}
+        for job in jobs.values():
+            job.unit = "set"
+        now, told, log = 0, [], tmp_path / jobs["s0"].log
+        monkeypatch.setattr(progress.time, "monotonic", lambda: now)
+        watcher = progress.Watcher(Folder(tmp_path), Plan("s", {}, jobs, False, [], []))
+        log.parent.mkdir(parents=True)
+        for now, state in states:  # noqa: B007
+            log.write_text(ShardState(*state).line())
+            told.append(str(watcher.look()))
+        return told
+
+    return lines
+
+
+def test_the_time_left_ignores_compiling(watch):
+    states = [(0, (0,)), (1, (0, 0, True)), (2, (10,)), (42, (10, 0, True)), (47, (20,)), (52, (30,)), (60, (30, 5000))]
+    assert watch(states) == [
+        "working on 100 sets",
+        "compiling the kernels for this machine",
         "10 of 100 sets",
         "10 of 100 sets, compiling the kernels for this machine",
-        "20 of 100 sets, about 8 s left",
-        "20 of 100 sets, 5,000 heaps computed for the next set",
+        "20 of 100 sets",
+        "30 of 100 sets, about 35 s left",
+        "30 of 100 sets, 5,000 heaps computed for the next set",
     ]
+
+
+@pytest.mark.parametrize(
+    ("states", "seconds"),
+    [
+        pytest.param([(1, 1), (100, 2), (200, 3)], [50], id="little done"),
+        pytest.param([(1, 1), (100, 8), (200, 15)], [50], id="few sets"),
+        pytest.param([(1, 1), (100, 3), (200, 40)], [50], id="speeding up"),
+        pytest.param([(1, 1), (2, 40), (200, 42)], [50], id="slowing down"),
+        pytest.param([(1, 1), (100, 45), (200, 90)], [50, 200], id="another sweep to come"),
+    ],
+)
+def test_no_time_left_is_given_on_poor_evidence(watch, states, seconds):
+    assert not any("left" in line for line in watch([(now, (ranks,)) for now, ranks in states], seconds))
+
+
+def test_a_stalled_run_names_the_set(watch):
+    assert "waiting for sets 1 to 100 of the sweep 's0'" in watch([(1, (2,)), (30, (2,))])[-1]
+    assert Job("shard", "", "", "s", start=2, stop=3, unit="set").description().startswith("set number 3 ")
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_slow_planning_says_what_it_does(cli, tmp_path, monkeypatch, flags):
+    shown = []
+
+    def survey(sweep):
+        wait_for(lambda: any("estimating the work" in line for line in shown))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(planning, "SILENT_SECONDS", 0)
+    monkeypatch.setattr(StatusLine, "show", lambda self, line: shown.append(line))
+    monkeypatch.setattr(workload, "survey_spans", survey)
+    assert main(["run", str(write_study(tmp_path / "s.yaml", {"s": COUNTS})), *flags]) == 1
 
 
 class Killed(Exception):

@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 import nimsweep
+from nimsweep.api.config import path_in
 from nimsweep.pipeline import lock
 from nimsweep.pipeline.folder import Folder
 from support import (
@@ -148,11 +149,18 @@ def test_a_bad_figure_gives_status_2(out):
 
 @pytest.mark.parametrize(
     ("config", "cause"),
-    [("stuyd=s.yaml", "did you mean 'study'"), ("study=nothing.yaml", "no study file"), ("sweeps={s: {}}", "`game`")],
+    [
+        ("stuyd=s.yaml", "did you mean 'study'"),
+        ("study=nothing.yaml", "no study file"),
+        ("sweeps={s: {}}", "`game`"),
+        ("out=2026_12", "out=./2026_12"),
+    ],
 )
 def test_a_bad_config_gets_one_line(tmp_path, config, cause):
     done = attempt(*BARE, "--config", config, cwd=tmp_path)
-    (line,) = [line for line in done.stderr.splitlines() if not line.startswith("Using")]
+    (line,) = [
+        line for line in done.stderr.splitlines() if not line.startswith("Using") and "still reading" not in line
+    ]
     assert done.returncode == 2 and cause in line and not snapshot(tmp_path)
 
 
@@ -166,6 +174,8 @@ def test_a_bad_config_gets_one_line(tmp_path, config, cause):
         (["--", "--no-such-flag"], "unrecognized arguments: --no-such-flag"),
         (["--", "--executor", "cluster-generic"], "--jobs"),
         (["--profile", "slrum"], "unknown profile"),
+        (["--", "--profile", "slrum"], "unknown profile"),
+        (["--", "--default-storage-provider", "s3"], "storage provider 's3'"),
     ],
 )
 def test_bad_arguments_for_snakemake(refused, tmp_path, words, cause):
@@ -196,6 +206,16 @@ def test_the_module_example_runs_from_an_installed_package(tmp_path):
     write_study(tmp_path / "mine.yaml", {"triples": subtraction({"size": 3, "max": 10})})
     assert "shards were deleted" in attempt(*SNAKEMAKE, "longest.txt", **options).stderr
     assert longest.read_text() == "[3, 7, 10] has period 45\n"
+
+
+def test_paths_in_the_config_are_taken_as_typed(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert path_in({"out": "~/res"}, "out") == str(tmp_path / "res")
+    assert path_in({"out": 202612}, "out") == "202612" and "quote it" in caplog.text
+    monkeypatch.setattr(sys, "argv", ["snakemake", "--config", "out=2026", "study=1.10"])
+    assert path_in({"out": 2026}, "out") == "2026"
+    with pytest.raises(nimsweep.InputError, match=r"study=\./1\.10"):
+        path_in({"study": 1.1}, "study")
 
 
 def test_a_module_takes_a_study_inline(tmp_path):

@@ -1,18 +1,18 @@
-"""Two mends to Snakemake's cluster executors. Each is left out where the code that it mends is not found."""
+"""Mends to Snakemake's cluster executors. Each is left out where the code that it mends is not found."""
 
 import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
+from nimsweep.api import cluster_queue
 
-def _keep_the_scratch_path_relative() -> None:
+
+def _keep_the_scratch_path_relative(executor: Any) -> None:
     """Snakemake puts the full path of a scratch folder into each job's command, without quoting it for a shell.
 
     Jobs start in the working folder, so the relative path serves, and that folder's name stays out of it.
     """
-    remote = sys.modules.get("snakemake_interface_executor_plugins.executors.remote")
-    executor: Any = getattr(remote, "RemoteExecutor", None)
     if isinstance(absolute := getattr(executor, "tmpdir", None), property):
         executor.tmpdir = property(lambda self: os.path.relpath(absolute.__get__(self)))
 
@@ -21,9 +21,8 @@ def _ending(state: str) -> str:
     return "CANCELLED" if state.startswith("CANCELLED") or state == "PREEMPTED" else state
 
 
-def _see_cancelled_jobs_end() -> None:
+def _see_cancelled_jobs_end(plugin: Any) -> None:
     """The SLURM plugin takes `CANCELLED by 1000` and `PREEMPTED` for jobs that still run, and waits for ever."""
-    plugin: Any = sys.modules.get("snakemake_executor_plugin_slurm")
     query: Callable[..., Any] | None = getattr(plugin, "query_job_status", None)
     if not query:
         return
@@ -38,6 +37,25 @@ def _see_cancelled_jobs_end() -> None:
     plugin.query_job_status = mended_query
 
 
+def _guess_no_account_if_told(executor: Any) -> None:
+    """The SLURM plugin ignores its own `--slurm-no-account`, and submits nothing if there is no `sacct` to ask."""
+    account_argument: Callable[..., Any] | None = getattr(executor, "get_account_arg", None)
+    if not account_argument:
+        return
+
+    def mended_argument(self: Any, job: Any) -> Any:
+        if self.workflow.executor_settings.no_account:
+            self._fallback_account_arg = ""
+        return account_argument(self, job)
+
+    executor.get_account_arg = mended_argument
+
+
 def mend_executors() -> None:
-    _keep_the_scratch_path_relative()
-    _see_cancelled_jobs_end()
+    remote = sys.modules.get("snakemake_interface_executor_plugins.executors.remote")
+    if executor := getattr(remote, "RemoteExecutor", None):
+        _keep_the_scratch_path_relative(executor)
+        cluster_queue.track_jobs(executor)
+    slurm = sys.modules.get("snakemake_executor_plugin_slurm")
+    _see_cancelled_jobs_end(slurm)
+    _guess_no_account_if_told(getattr(slurm, "Executor", None))

@@ -5,6 +5,20 @@ import os
 import signal
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_PATIENT = threading.Event()
+
+
+@contextmanager
+def time_to_tidy_up() -> Iterator[None]:
+    """Within this, each Ctrl-C only raises `KeyboardInterrupt`, and the process may take its time to end."""
+    _PATIENT.set()
+    try:
+        yield
+    finally:
+        _PATIENT.clear()
 
 
 def answer_interrupts(grace_seconds: float, last_words: str) -> None:
@@ -15,6 +29,9 @@ def answer_interrupts(grace_seconds: float, last_words: str) -> None:
 
     def listen() -> None:
         signal.sigwait({signal.SIGINT})
+        while _PATIENT.is_set():
+            _thread.interrupt_main()
+            signal.sigwait({signal.SIGINT})
         if grace_seconds:
             _thread.interrupt_main()
             time.sleep(grace_seconds)

@@ -38,12 +38,16 @@ class Snakemake:
         self._printed.seek(0)
         return self._printed.read()
 
-    def send(self, number: signal.Signals) -> None:
+    def interrupt(self) -> None:
+        """Interrupt Snakemake alone, so that a submission under way can finish and give its job's id."""
+        self._process.send_signal(signal.SIGINT)
+
+    def kill(self) -> None:
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, number)
+            os.killpg(self._process.pid, signal.SIGKILL)
 
     def close(self) -> None:
-        self.send(signal.SIGKILL)
+        self.kill()
         self._process.communicate()
         self._printed.close()
 

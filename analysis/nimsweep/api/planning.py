@@ -1,5 +1,6 @@
 """From a study and a few options to a saved plan. Each way to run a study starts here."""
 
+import logging
 import os
 import secrets
 from collections.abc import Mapping
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 StudyLike = str | os.PathLike[str] | Mapping[str, Any] | None
 PLANS = ".snakemake/nimsweep"  # below Snakemake's working folder, which cluster jobs share
+STEPS = logging.getLogger("nimsweep.steps")  # is told, at the level INFO, what a run does when no job is under way
+SILENT_SECONDS = 5  # after which a command shows those steps
 
 
 class Request(NamedTuple):
@@ -31,12 +34,19 @@ class Request(NamedTuple):
     def plan(self) -> "Planner":
         from nimsweep.pipeline.planner import Planner
 
+        STEPS.info("planning the jobs, and checking the results that are already there")
         return Planner(*self)
+
+
+def from_home(path: str | os.PathLike[str]) -> Path:
+    """Expand a leading `~`, as a shell may not after `out=`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser fails on a name such as ~old)
 
 
 def load_study(study: StudyLike) -> "Study":
     from nimsweep.study.model import Study
 
+    STEPS.info("reading the study")
     return Study.parse(dict(study)) if isinstance(study, Mapping) else Study.load(study)
 
 
@@ -52,7 +62,9 @@ def request(
     machine = Machine(
         bounded(cpu_count() if cores is None else cores, 1, limits.CORES, "--cores"), cluster, shard_seconds
     )
-    return Request(study, Folder(Path("results", study.name) if out is None else Path(out)), Sizing(study, machine))
+    root = Path("results", study.name) if out is None else from_home(out)
+    STEPS.info("estimating the work")
+    return Request(study, Folder(root), Sizing(study, machine))
 
 
 def signal_file(plan: Plan) -> str:

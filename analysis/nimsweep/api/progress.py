@@ -1,12 +1,14 @@
 """How far a run has come, and what it waits for, read from the stamps and logs of its jobs."""
 
-import subprocess
 import time
-from collections import Counter
+from bisect import bisect
+from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from nimsweep.api.cluster_queue import pending_in_slurm
 from nimsweep.api.shard_log import ShardState
 from nimsweep.inputs import plural
 from nimsweep.pipeline.folder import Folder
@@ -15,7 +17,12 @@ from nimsweep.pipeline.stored import SNAKEMAKE_LOG
 
 QUIET_SECONDS = 10  # without news, after which the run says what it waits for
 _START_UP_SECONDS = 1
-_TELLING_SHARE, _TELLING_SECONDS = 0.05, 60  # of progress, after either of which the time left is estimated
+# The time left is estimated only after this much work has been seen.
+_TELLING_SHARE = 0.05
+_TELLING_SECONDS = 5
+_TELLING_RANKS = 20  # as a few sets may differ in cost by any factor
+_STEADY_FACTOR = 2  # by which the pace may differ between the two halves of the time so far
+_UNSEEN_SHARE = 0.2  # of the work left, that may be in sweeps of which too little has been seen
 _QUEUE_SECONDS = 60  # between two questions to SLURM
 
 
@@ -31,9 +38,26 @@ class _News(NamedTuple):
     heaps: int = 0
 
 
-class _FirstWork(NamedTuple):
+class _Mark(NamedTuple):
     clock: float
     share: float
+
+
+@dataclass
+class _Work:
+    """A sweep's shards, in seconds as they were planned."""
+
+    planned: float = 0
+    behind: float = 0
+    ranks_done: int = 0
+
+    @property
+    def left(self) -> float:
+        return self.planned - self.behind
+
+    @property
+    def is_telling(self) -> bool:
+        return self.ranks_done >= _TELLING_RANKS and self.behind >= _TELLING_SHARE * self.planned
 
 
 class Progress(_Counts):
@@ -45,18 +69,23 @@ class Progress(_Counts):
     compiling = False
     heaps = 0  # computed for the sets in hand, where those take long
 
+    def _so_far(self) -> str:
+        if not self.done:
+            return f"working on {plural(self.total, self.unit)}" if self.unit else "working"
+        return f"{self.done:,} of {plural(self.total, self.unit)}" if self.unit else f"{int(100 * self.share)}% done"
+
     def __str__(self) -> str:
         if self.done == self.total:
             line = "making tables and figures"
             if self.total and self.unit:
                 line = f"{plural(self.total, self.unit)} done; {line}"
+        elif self.compiling:
+            line = "compiling the kernels for this machine"
+            if self.done:
+                line = f"{self._so_far()}, {line}"
         else:
-            line = f"{int(100 * self.share)}% done"
-            if self.unit:
-                line = f"{self.done:,} of {plural(self.total, self.unit)}"
-            if self.compiling:
-                line += ", compiling the kernels for this machine"
-            elif self.heaps:
+            line = self._so_far()
+            if self.heaps:
                 line += f", {self.heaps:,} heaps computed for the next {self.unit or 'game'}"
             elif self.seconds_left is not None:
                 line += f", about {duration(self.seconds_left)} left"
@@ -80,15 +109,28 @@ def _modified(path: Path) -> int | None:
     return None
 
 
-def _pending_in_slurm(folder: Path) -> str | None:
-    """Return the jobs of this folder that wait in the queue, with SLURM's reasons."""
-    command = ["squeue", "--me", "--noheader", "--states=PENDING", "--format=%r|%Z"]
-    try:
-        lines = subprocess.run(command, capture_output=True, text=True, timeout=10).stdout.splitlines()
-    except (OSError, subprocess.SubprocessError):
-        return None
-    reasons = Counter(line.partition("|")[0] for line in lines if line.endswith(f"|{folder.resolve()}"))
-    return f"{plural(reasons.total(), 'job')} in the queue ({', '.join(reasons)})" if reasons else None
+class _Pace:
+    """The time left, once the work has gone at a steady pace for long enough to tell."""
+
+    def __init__(self) -> None:
+        self._marks: list[_Mark] = []  # one for each advance
+
+    def seconds_left(self, now: _Mark) -> float | None:
+        if not now.share:
+            return None
+        if not self._marks or now.share > self._marks[-1].share:
+            self._marks.append(now)
+        first = self._marks[0]
+        seconds = now.clock - first.clock
+        advance = now.share - first.share
+        if seconds < _TELLING_SECONDS or advance < _TELLING_SHARE:
+            return None
+        halfway = self._marks[bisect(self._marks, first.clock + seconds / 2, key=lambda mark: mark.clock) - 1]
+        earlier = halfway.share - first.share
+        later = now.share - halfway.share
+        if max(earlier, later) > _STEADY_FACTOR * min(earlier, later):
+            return None
+        return (1 - now.share) * seconds / advance
 
 
 class Watcher:
@@ -100,7 +142,7 @@ class Watcher:
         self._before = {name: _modified(folder / name) for job in plan.jobs.values() for name in (job.stamp, job.log)}
         self._finished: set[str] = set()
         self._clock, self._last_look = 0.0, time.monotonic()  # it stands still while a shard compiles
-        self._first: _FirstWork | None = None
+        self._pace = _Pace()
         self._news, self._news_time = _News(), time.monotonic()
         self._queue: str | None = None
         self._queue_time = -float("inf")
@@ -129,7 +171,7 @@ class Watcher:
 
     def _waiting_for(self) -> str:
         if self._plan.cluster and time.monotonic() > self._queue_time + _QUEUE_SECONDS:
-            self._queue, self._queue_time = _pending_in_slurm(self._folder.root), time.monotonic()
+            self._queue, self._queue_time = pending_in_slurm(self._folder), time.monotonic()
         if self._queue:
             return self._queue
         for name, job in self._plan.jobs.items():
@@ -137,25 +179,24 @@ class Watcher:
                 return f"{job.description()} (see {self._folder / job.log})"
         return f"{'the cluster' if self._plan.cluster else 'Snakemake'} (see {self._folder / SNAKEMAKE_LOG})"
 
-    def _share(self, states: list[ShardState]) -> float:
-        """Return how much of the planned time is behind. A job also takes a while to start."""
-        expected = spent = 0.0
+    def _work(self, states: list[ShardState]) -> list[_Work]:
+        """Return how far each sweep has come. A job also takes a while to start."""
+        sweeps: dict[str, _Work] = defaultdict(_Work)
         for job, state in zip(self._shards, states):
+            work = sweeps[job.sweep]
             start = _START_UP_SECONDS * job.threads
-            expected += start + job.seconds
+            work.planned += start + job.seconds
+            work.ranks_done += state.ranks
             if state.ranks:
-                spent += start + job.seconds * state.ranks / (job.stop - job.start)
-        return spent / expected if expected else 1
+                work.behind += start + job.seconds * state.ranks / (job.stop - job.start)
+        return list(sweeps.values())
 
-    def _seconds_left(self, share: float) -> float | None:
-        """Go by the pace so far, once enough has been seen of it."""
-        if not self._first:
-            self._first = _FirstWork(self._clock, share) if share else None
-            return None
-        seconds, progress = self._clock - self._first.clock, share - self._first.share
-        if not progress or (progress < _TELLING_SHARE and seconds < _TELLING_SECONDS):
-            return None
-        return (1 - share) * seconds / progress
+    def _seconds_left(self, share: float, sweeps: list[_Work]) -> float | None:
+        """The pace of one sweep says little of another, so most of what is left must be of sweeps that were seen."""
+        seconds = self._pace.seconds_left(_Mark(self._clock, share))
+        left = sum(work.left for work in sweeps)
+        unseen = sum(work.left for work in sweeps if not work.is_telling)
+        return seconds if unseen <= _UNSEEN_SHARE * left else None
 
     def look(self) -> Progress:
         now, jobs_done = time.monotonic(), len(self.finished())
@@ -165,8 +206,10 @@ class Watcher:
             self._clock += now - self._last_look
         self._last_look = now
         done, total = sum(state.ranks for state in states), sum(job.stop - job.start for job in self._shards)
-        share, units = self._share(states), {job.unit for job in self._shards}
-        progress = Progress(done, total, self._seconds_left(share))
+        sweeps = self._work(states)
+        share = sum(work.behind for work in sweeps) / sum(work.planned for work in sweeps) if sweeps else 1
+        units = {job.unit for job in self._shards}
+        progress = Progress(done, total, self._seconds_left(share, sweeps))
         progress.share, progress.unit = share, units.pop() if len(units) == 1 else ""
         progress.compiling, heaps = compiling, sum(state.heaps for state in states)
         if done == self._news.ranks:

@@ -1,8 +1,8 @@
 """Run a study through Snakemake."""
 
+import logging
 import os
 import shutil
-import signal
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from nimsweep.api import options, planning
+from nimsweep.api import cluster_queue, interrupts, options, planning
 from nimsweep.api.launcher import Snakemake
-from nimsweep.api.planning import StudyLike
+from nimsweep.api.planning import STEPS, StudyLike
 from nimsweep.api.progress import Progress, Watcher
 from nimsweep.api.results import Results
 from nimsweep.api.snakefile import PLAN_VARIABLE
@@ -29,7 +29,7 @@ from nimsweep.publish.headlines import error_line
 if TYPE_CHECKING:
     from nimsweep.pipeline.planner import Planner
 
-CANCEL_SECONDS = 1  # that Snakemake gets after Ctrl-C, to cancel what it has submitted to a cluster
+CANCEL_SECONDS = 90  # that Snakemake gets after Ctrl-C, to cancel what it has submitted to a cluster
 
 
 class PartlyRun(RunError):
@@ -82,8 +82,38 @@ def _failure(folder: Folder, plan: Plan, watcher: Watcher) -> Exception:
     return RunError(f"the run stopped: {cause}; {resume}")
 
 
+def _cancel(snakemake: Snakemake) -> None:
+    """Have Snakemake cancel its jobs, and wait for that."""
+    snakemake.interrupt()
+    logging.getLogger("nimsweep").warning("cancelling the cluster's jobs; a second Ctrl-C does not wait for that")
+    STEPS.info("cancelling")
+    deadline = time.monotonic() + CANCEL_SECONDS
+    while snakemake.wait(0.05) is None and time.monotonic() < deadline:  # short waits, so that Ctrl-C is heard
+        pass
+
+
+def _leave_the_queue(snakemake: Snakemake, folder: Folder, slurm: bool) -> None:
+    """Cancel the jobs of a run that is cut short, and name those that may remain."""
+    remaining = None
+    try:
+        if snakemake.wait(0) is None:
+            _cancel(snakemake)
+        if slurm and snakemake.wait(0) is not None:  # so no submission is under way
+            remaining = cluster_queue.still_in_slurm(cluster_queue.unfinished(folder))
+    finally:
+        snakemake.kill()
+        if remaining is None:
+            remaining = cluster_queue.unfinished(folder)
+        if remaining:
+            logging.getLogger("nimsweep").warning(cluster_queue.may_remain(remaining))
+
+
 def _execute(
-    snakemake: Snakemake, arguments: list[str], planner: "Planner", progress: Callable[[Progress], None] | None
+    snakemake: Snakemake,
+    given: options.Options,
+    arguments: list[str],
+    planner: "Planner",
+    progress: Callable[[Progress], None] | None,
 ) -> int:
     """Return the number of jobs that ran."""
     folder, plan = planner.folder, planner.plan
@@ -91,17 +121,17 @@ def _execute(
     variables = {PLAN_VARIABLE: plan_file} | _cache_variables(folder)
     (folder / SNAKEMAKE_LOG).parent.mkdir(exist_ok=True)
     watcher, next_look = Watcher(folder, plan), 0.0
-    snakemake.start(arguments, variables, folder.root, SNAKEMAKE_LOG)
-    try:
+    with ExitStack() as on_a_cluster:
+        if plan.cluster:
+            variables["SBATCH_NO_REQUEUE"] = "1"  # Snakemake tries a preempted job again, so SLURM should not
+            (folder / cluster_queue.JOB_IDS).unlink(missing_ok=True)
+            on_a_cluster.enter_context(interrupts.time_to_tidy_up())
+            on_a_cluster.callback(_leave_the_queue, snakemake, folder, given.executor == "slurm")
+        snakemake.start(arguments, variables, folder.root, SNAKEMAKE_LOG)
         while (status := snakemake.wait(0.05)) is None:
             if progress and (now := time.monotonic()) > next_look:
                 progress(watcher.look())
                 next_look = now + min(30, max(0.5, 50 * (time.monotonic() - now)))  # looking takes 2% of a core
-    except KeyboardInterrupt:
-        if plan.cluster:
-            snakemake.send(signal.SIGINT)
-            snakemake.wait(CANCEL_SECONDS)
-        raise
     if status:
         raise _failure(folder, plan, watcher)
     shutil.rmtree((folder / plan_file).parent, ignore_errors=True)
@@ -143,7 +173,10 @@ def run(
             if not was_used:
                 locks.enter_context(lock.locked(folder))
             planner.warn(given.forcing)
-            jobs_run = _execute(snakemake, arguments, planner, progress)
+            if profile == "slurm" and (own := options.own_slurm_profile()):
+                logging.getLogger("nimsweep").warning(f"--profile slurm is {own} here, and not nimsweep's own profile")
+            jobs_run = _execute(snakemake, given, arguments, planner, progress)
+        STEPS.info("tidying up")
         if prune:
             cleanup.prune(folder, planner.plan)
         results = Results(folder.root)

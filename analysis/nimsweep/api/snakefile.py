@@ -4,11 +4,12 @@ import os
 import re
 import shlex
 import sys
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NoReturn
 
-from nimsweep.api import clusters, planning, whole_files
+from nimsweep.api import clusters, options, planning, whole_files
 from nimsweep.inputs import InputError, Json, memory
 from nimsweep.pipeline import lock
 from nimsweep.pipeline.folder import STATE, Folder, digest
@@ -22,8 +23,12 @@ _WILDCARD = re.compile(r"[{}]|<[a-z][a-z0-9_]*>")  # Snakemake has no way to wri
 _UNQUOTED = re.compile(r"""['"$`\\]""")  # and puts these into the command of a cluster job as they are
 
 
+def _say(words: object) -> None:
+    print(f"nimsweep: {words}", file=sys.stderr)
+
+
 def _refuse(error: object) -> NoReturn:
-    print(f"nimsweep: {error}", file=sys.stderr)
+    _say(error)
     raise SystemExit(2)
 
 
@@ -40,13 +45,16 @@ def _can_be_named(path: str, cluster: bool) -> bool:
 
 
 def _make_plan(workflow: Any, config: Json, is_main: bool) -> str:
-    from nimsweep.api.config import study_of
+    from nimsweep.api.config import path_in, study_of
 
+    options.refuse_storage(workflow.storage_settings.default_storage_provider)
     study, settings = study_of(config, workflow.configfiles), workflow.resource_settings
-    out = config.get("out", "." if is_main and workflow.overwrite_workdir else None)
+    out = path_in(config, "out")
+    if "out" not in config and is_main and workflow.overwrite_workdir:
+        out = "."
     cluster = settings.nodes is not None  # the executor is not known yet, but only a cluster needs --jobs
     cores = None if cluster else settings.cores
-    request = planning.request(study, out and str(out), cores, cluster, config.get("shard_seconds"))
+    request = planning.request(study, out, cores, cluster, config.get("shard_seconds"))
     folder, root = request.folder, request.folder.root
     from_within = not _can_be_named(str(root), cluster)
     if from_within and (not is_main or workflow.overwrite_workdir):
@@ -79,10 +87,14 @@ class Run:
         self.variable = PLAN_VARIABLE if is_main else f"{PLAN_VARIABLE}_{digest(repr(config))}"
         self._planned_here = self.variable in _OWN_VARIABLES or self.variable not in os.environ
         if self._planned_here:
+            notice = threading.Timer(planning.SILENT_SECONDS, _say, ["still reading and planning the study"])
+            notice.start()
             try:
                 os.environ[self.variable] = _make_plan(workflow, config, is_main)
             except InputError as error:
                 _refuse(error)
+            finally:
+                notice.cancel()
             _OWN_VARIABLES.add(self.variable)
         self._plan_file = os.environ[self.variable]
         self.plan = Plan.load(Path(self._plan_file))

@@ -58,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         gc.set_threshold(100_000)  # collecting during the imports, and at exit, is a good part of a short command
         atexit.register(gc.freeze)
-        answer_interrupts(1.4 if is_run else 0.2, f"nimsweep: {interrupted}")  # a run may have cluster jobs to cancel
+        answer_interrupts(1 if is_run else 0.2, f"nimsweep: {interrupted}")  # a run has Snakemake to stop
         os.environ["MPLBACKEND"] = "agg"  # a notebook sets its own, which may not even be installed here
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks some letter

@@ -5,7 +5,6 @@ import time
 from argparse import Namespace
 
 from nimsweep.cli import Commands
-from nimsweep.cli.status import StatusLine
 from nimsweep.inputs import choice, plural
 from nimsweep.pipeline.stored import SNAKEMAKE_LOG
 
@@ -13,10 +12,13 @@ from nimsweep.pipeline.stored import SNAKEMAKE_LOG
 def _dry_run(args: Namespace) -> None:
     from nimsweep.api.forecast import dry_request, forecasts
     from nimsweep.api.progress import duration
+    from nimsweep.cli.run_status import RunStatus
     from nimsweep.inputs.memory import size_words
 
-    request = dry_request(args.study, args.out, args.cores, args.profile, args.shard_seconds)
-    found, machine = list(forecasts(request)), request.sizing.machine
+    with RunStatus():
+        request = dry_request(args.study, args.out, args.cores, args.profile, args.shard_seconds)
+        found = list(forecasts(request))
+    machine = request.sizing.machine
     for sweep in found:
         work = f"{plural(sweep.ranks, sweep.unit)} in {plural(sweep.shards, 'shard')}"
         cost = f"about {duration(sweep.core_seconds)} of one core and {size_words(sweep.disk_bytes)}"
@@ -32,11 +34,12 @@ def _dry_run(args: Namespace) -> None:
 def _run(args: Namespace) -> None:
     from nimsweep.api import running
     from nimsweep.api.progress import duration
+    from nimsweep.cli.run_status import RunStatus
 
     began = time.monotonic()
     options = {key: getattr(args, key) for key in ("cores", "profile", "shard_seconds", "prune", "snakemake_args")}
     try:
-        with StatusLine() as status:
+        with RunStatus() as status:
             results = running.run(args.study, args.out, progress=status.show, **options)
     except running.PartlyRun as end:
         print(end.printed, end="")

@@ -51,9 +51,16 @@ class Job:
     def log(self) -> str:
         return f"logs/shard/{self.name}.log" if self.stage == "shard" else f"logs/{self.name}.log"
 
+    def _ranks(self) -> str:
+        if not self.unit:
+            return "a part"
+        if self.stop == self.start + 1:
+            return f"{self.unit} number {self.stop:,}"
+        return f"{self.unit}s {self.start + 1:,} to {self.stop:,}"
+
     def description(self) -> str:
         return {
-            "shard": f"inputs {self.start + 1:,} to {self.stop:,} of {self.sweep!r}",
+            "shard": f"{self._ranks()} of the sweep {self.sweep!r}",
             "merge": f"the table of {self.sweep!r} from {plural(len(self.reads), 'shard')}",
             "check": f"the checks of {self.sweep!r}",
             "group": f"the groups of {self.sweep!r}",
