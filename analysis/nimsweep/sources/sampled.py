@@ -4,10 +4,10 @@ Set i of the sample is the image of i under a keyed shuffle of all such sets (a 
 depends on nothing but the keys, and a larger sample begins with the smaller.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from hashlib import shake_256
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import comb
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import numpy as np
 
 from nimsweep.batch import Array, Batch, Lists
-from nimsweep.inputs import InputError, Misplaced, limits, plural
+from nimsweep.inputs import InputError, Misplaced, in_a_list, limits, plural
 from nimsweep.inputs.fields import Sizes, Square, number, span_in_words, write_span
 from nimsweep.kernels.lazy import sampling
 from nimsweep.sources.base import Nouns, Source
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from nimsweep.kernels.sampling import Numbers
 
 COMPILED_COUNT = 2**123  # fewer sets than this have ranks that fit the kernels' two words
+_COUNTED = 10_000  # the sizes in a larger sample are only estimated
 
 
 class Network(NamedTuple):
@@ -101,6 +102,29 @@ class Sampled(Source):
     def check(self, folder: Path) -> None:
         if self.random > (count := sum(self._counts.values())):
             raise Misplaced(("random",), f"there are only {count:,} such sets; ask for fewer")
+
+    def _drawn_by_size(self) -> list[int]:
+        """Return how many sets of each size the sample has, or about how many if it is large."""
+        total = self._firsts[-1]
+        if self.random > _COUNTED:
+            return [(self.random * count + total // 2) // total for count in self._counts.values()]
+        ranks = sorted(shuffle(np.arange(self.random), total, self._network))
+        return [bisect_left(ranks, stop) - bisect_left(ranks, first) for first, stop in pairwise(self._firsts)]
+
+    def warnings(self) -> list[str]:
+        counts = self._counts.values()
+        if not self.size or self.random == sum(counts) or max(counts) <= 2 * min(counts):
+            return []
+        drawn = [f"{count:,} of size {size}" for size, count in zip(self._counts, self._drawn_by_size())]
+        if len(drawn) > 6:
+            drawn[2:-3] = ["…"]
+        size, count = next(iter(self._counts.items()))
+        example = f"{{random: {min(count, max(1, self.random // len(counts)))}, size: {size}, max: {self.max}}}"
+        return [
+            f"`random` makes every set equally likely, not every size: of its {plural(self.random, 'set')} it draws "
+            f"{'about ' if self.random > _COUNTED else ''}{in_a_list(drawn)}. "
+            f"For as many of each size, write a sweep for each, such as {example}."
+        ]
 
     def identity(self) -> object:
         return self.plain() | {"random": None}
