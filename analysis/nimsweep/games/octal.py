@@ -14,9 +14,12 @@ from nimsweep.games.periods import Period, matches
 from nimsweep.games.plain import Split, TooLarge
 from nimsweep.games.ruleset import HeapGame
 from nimsweep.inputs import InputError, excerpt, limits
+from nimsweep.inputs.notation import as_typed
 
 NOTHING, ONE_HEAP, TWO_HEAPS = 1, 2, 4
 LARGEST_SHIFT = limits.CODE_DIGITS + 1  # from a code to its standard form
+# Dots after the digits, or some of them in brackets, or under a bar or a dot.
+_RECURRING = re.compile(r"\d*\.(?:\d+ *\.\.|\d*(?:[\[(]\d+[\])]|\\(?:overline|bar|dot)|\d[\u0304\u0305\u0307]))")
 NO_MISERE = "misère values do not add by XOR, so an octal game is solved only in normal play"
 
 
@@ -27,11 +30,18 @@ def written(digits: Sequence[int]) -> str:
 def read_code(value: object) -> str:
     """Return a code as the tables have it.
 
-    >>> read_code(".77"), read_code("0.770"), read_code("0·77"), read_code(4.0)
-    ('0.77', '0.77', '0.77', '4.')
+    >>> read_code(".77"), read_code("0.770"), read_code("**0·77**"), read_code(4), read_code("0.0")
+    ('0.77', '0.77', '0.77', '4.', '0.')
     """
-    text = format(Decimal(str(value)), "f") if isinstance(value, float) else str(value).strip()
-    if not (parts := re.fullmatch(r"([0-9]*)[.·⋅•∙]([0-9A-Fa-f]*)", text)):
+    if isinstance(value, list | tuple | dict):
+        raise InputError(f"expected one octal code, such as 0.137, not {excerpt(value)}")
+    text = format(Decimal(str(value)), "f") if isinstance(value, float) else as_typed(str(value)).strip()
+    if text in ("0", "4"):
+        text += "."
+    if _RECURRING.match(text):
+        cure = f"write out up to {limits.CODE_DIGITS} (k digits are exact for heaps up to k), or write a plug-in"
+        raise InputError(f"{excerpt(text)} has digits that repeat for ever, and a code cannot; {cure}")
+    if text == "." or not (parts := re.fullmatch(r"([0-9]*)\.([0-9A-Fa-f]*)", text)):
         raise InputError(f"{excerpt(text)} is not an octal code; write one with its point, such as 0.137 or 4.07")
     leading, places = parts[1].lstrip("0") or "0", parts[2].rstrip("0")
     if re.search("[A-Fa-f]", places):
@@ -43,8 +53,6 @@ def read_code(value: object) -> str:
         raise InputError(f"the leading digit of {excerpt(text)} must be 0, or 4 to split a heap without taking from it")
     if len(places) > limits.CODE_DIGITS:
         raise InputError(f"{excerpt(text)} has more than {limits.CODE_DIGITS} digits after its point")
-    if leading == "0" and not places:
-        raise InputError(f"the code {excerpt(text)} allows no move")
     return f"{leading}.{places}"
 
 
@@ -90,6 +98,8 @@ class Octal(HeapGame):
         >>> Octal(code="0.4").standard_form()
         StandardForm(code='0.137', shift=2)
         """
+        if not any(self.digits):  # no heap has a move, so the game is its own form
+            return StandardForm(self.code, 0)
         digits, shift = [*self.digits, 0], 0
         while digits[1] % 2 == 0:
             lowered = [0] * (len(digits) + 1)

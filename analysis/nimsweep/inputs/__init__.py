@@ -50,7 +50,8 @@ def choice(what: str, word: object, choices: Iterable[str]) -> str:
 
 
 def shortened(value: object) -> str:
-    text = str(value)
+    """Write a value for a message. A list or a mapping is written as a study file has it."""
+    text = str(value).replace("'", "") if isinstance(value, list | tuple | dict) else str(value)
     return text if len(text) <= 60 else text[:57] + "..."
 
 

@@ -101,6 +101,8 @@ def span(least: int, most: int) -> tuple[Any, ...]:
 
 
 def _several(value: Any) -> Any:
+    if isinstance(value, dict):
+        raise InputError(f"expected one value or a list, not the mapping {excerpt(value)}")
     items = value if isinstance(value, list | tuple) else [word.strip() for word in str(value).split(",")]
     if not items:
         raise InputError("is empty; give at least one")

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from nimsweep.inputs import InputError, Json, excerpt, limits, numbers
+from nimsweep.inputs.notation import as_typed
 
 _ALL_BUT = re.compile(r"\s*all[ _-]but\b", re.IGNORECASE)
 
@@ -79,9 +80,12 @@ def read(value: object, all_but: bool = False) -> Moves:
     if isinstance(value, range):
         return Moves(value, all_but=all_but)
     if isinstance(value, str):
+        is_formula = re.search(r"(?<![^\W\d])n\b", value)
+        if not is_formula:
+            value = as_typed(value)
         if prefix := _ALL_BUT.match(value):
             value, all_but = value[prefix.end() :], True
-        if re.search(r"(?<![^\W\d])n\b", value):
+        if is_formula:
             return Moves(formula=value.strip(), all_but=all_but)
         if value.strip().isalpha():
             return Moves(named=value.strip(), all_but=all_but)

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from nimsweep.inputs import InputError, excerpt, limits, shortened
+from nimsweep.inputs.notation import as_typed, without_brackets
 
 _NUMBER = re.compile(r"([+-]?\d+(?:_\d+)*)(?:\.(\d*))?(?:[eE]\+?(\d{1,4}))?", re.ASCII)
 _POWER = re.compile(r"(\d{1,4})(?:\^|\*\*)(\d{1,4})", re.ASCII)
 DOTS = "..."
-_BRACKETS = ("{}", "[]", "()")
+_DOTS = re.compile(r"\.\.\.?|[…⋯]|\\[lc]?dots")
 
 
 def whole(value: object) -> int:
@@ -21,6 +22,9 @@ def whole(value: object) -> int:
     """
     if hasattr(value, "__index__") and not isinstance(value, bool):
         return operator.index(value)
+    if isinstance(value, list | tuple | dict):
+        kind = "mapping" if isinstance(value, dict) else "list"
+        raise InputError(f"expected one whole number, not the {kind} {excerpt(value)}")
     text = str(value).strip().replace("−", "-")
     if re.fullmatch(r"[1-9]\d{0,2}\.000", text):
         raise InputError(f"{text!r} could be {text[:-4]} or {text.replace('.', '')}; write it without the point")
@@ -67,17 +71,18 @@ def _continued(before: list[range], last: range) -> range:
 
 
 def words_of(value: object) -> list[object]:
-    """Split what was typed into numbers, ranges and DOTS."""
-    if not isinstance(value, str):
-        items = value if isinstance(value, Iterable) and not isinstance(value, dict) else [value]
-        return [
-            DOTS if item is ... or (isinstance(item, str) and item in (DOTS, "..", "…")) else item for item in items
-        ]
-    text = value.strip()
-    if text[:1] + text[-1:] in _BRACKETS:
-        text = text[1:-1]
+    """Split what was typed, or copied from a paper, into numbers, ranges and DOTS."""
+    if isinstance(value, str):
+        return words_in(as_typed(value))
+    items = value if isinstance(value, Iterable) and not isinstance(value, dict) else [value]
+    return [DOTS if item is ... or (isinstance(item, str) and _DOTS.fullmatch(item)) else item for item in items]
+
+
+def words_in(typed: str) -> list[object]:
+    """Split a text that has no typesetting."""
+    text = without_brackets(typed)
     if re.search(r"\d[, ]0\d\d\b", text):
-        raise InputError(f"{excerpt(value)} could be one number or several; write thousands as 1_000")
+        raise InputError(f"{excerpt(typed)} could be one number or several; write thousands as 1_000")
     text = re.sub(r"\.{3,}|…|\\[lc]?dots|(?<=,)\s*\.\.\s*(?=,|$)", f" {DOTS} ", text)
     text = re.sub(r"(?<=\d)\s*\.\.\s*(?=[-+\d])", "..", text)
     return words_of([word for word in re.split(r"[\s,;]+", text) if word])

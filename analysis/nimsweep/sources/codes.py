@@ -12,6 +12,7 @@ from nimsweep.batch import Batch, Row, Schema
 from nimsweep.games.octal import Octal, read_code
 from nimsweep.inputs import InputError, Misplaced, in_a_list, limits, plural
 from nimsweep.inputs.fields import Several, at, number
+from nimsweep.inputs.notation import as_typed, without_brackets
 from nimsweep.sources.base import Nouns, Source
 
 _NAMED = 6  # more codes are only counted in a sentence
@@ -24,7 +25,7 @@ def facts_of(game: Octal) -> Row:
 def _read_list(value: object) -> tuple[str, ...]:
     """A code that is repeated counts once."""
     if isinstance(value, str):
-        value = re.findall(r"[^\s,;]+", value)
+        value = re.findall(r"[^\s,;]+(?: \.\.\.)?", without_brackets(as_typed(value)))
     codes = []
     for place, code in enumerate(value if isinstance(value, Iterable) else [value]):
         with at(place):

@@ -1,5 +1,6 @@
 """`sets: {family: "a, b, a+b", for: {a: 1..60, b: 1..60}}`: a set for each point of a grid, the last name fastest."""
 
+import re
 from functools import cached_property, partial
 from keyword import iskeyword
 from pathlib import Path
@@ -12,6 +13,7 @@ from nimsweep.batch import Array, Batch, Flags, Lists
 from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, Misplaced, excerpt, limits
 from nimsweep.inputs.fields import at
+from nimsweep.inputs.notation import as_typed, without_brackets
 from nimsweep.sources.base import Nouns, Source
 from nimsweep.sources.grid import Grid, Ranges, ranges_in_words
 
@@ -28,8 +30,16 @@ def _split(text: str) -> list[str]:
     return items
 
 
+def _item(value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise InputError(f"expected moves such as a, b, a+b, not {excerpt(value)}")
+    return str(value)
+
+
 def _text(value: Any) -> str:
-    text = (", ".join(map(str, value)) if isinstance(value, list) else str(value)).strip()
+    text = (", ".join(map(_item, value)) if isinstance(value, list) else _item(value)).strip()
+    if re.match(r"[$\\]|S *=? *[\\{(]", text):  # as no expression begins
+        return without_brackets(as_typed(text))
     return text[1:-1] if text[:1] + text[-1:] in ("{}", "[]") else text
 
 

@@ -16,6 +16,7 @@ import polars as pl
 
 from nimsweep.batch import Lists
 from nimsweep.inputs import InputError, cells, headers, in_a_list, limits, set_lists, text
+from nimsweep.inputs.numbers import words_in
 from nimsweep.inputs.set_tables import SetTable
 from nimsweep.sources.base import Source
 
@@ -42,7 +43,11 @@ def _checked(plain: Lists, source: Source, typed: Callable[[int], object], place
     others = {}
     for row in np.flatnonzero(unfit).tolist():
         try:
-            others[row] = () if (value := typed(row)) is None else source.read(value)
+            others[row] = (
+                ()
+                if (value := typed(row)) is None
+                else source.read(words_in(value) if isinstance(value, str) else value)
+            )
         except InputError as error:
             raise InputError(f"{place(row)}: {error}") from None
         _refuse_too_many(total := total + len(others[row]) - plain.sizes[row])

@@ -8,9 +8,31 @@ from typing import Any
 import yaml
 
 from nimsweep.inputs import InputError, Json, Place, limits
+from nimsweep.inputs.notation import as_typed
 from nimsweep.inputs.text import UNREADABLE, decode, read_bytes
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def _items_of(sequence: yaml.SequenceNode) -> list[yaml.Node]:
+    """Return the items of a list. YAML cuts `[S(1, 2), S(3, 4)]` at every comma, so those in parentheses are mended."""
+    items: list[yaml.Node] = []
+    opened: list[int] = []  # for each parenthesis that is still open, the place of its item
+    for item in sequence.value:
+        items.append(item)
+        if not sequence.flow_style or not isinstance(item, yaml.ScalarNode) or item.style:
+            opened.clear()
+            continue
+        first = len(items) - 1
+        for bracket in re.findall("[()]", item.value):
+            if bracket == "(":
+                opened.append(first)
+            elif opened:
+                first = opened.pop()
+        if first < len(items) - 1:
+            text = ", ".join(part.value for part in items[first:])
+            items[first:] = [yaml.ScalarNode(item.tag, text, items[first].start_mark)]
+    return items
 
 
 class Document:
@@ -56,6 +78,8 @@ class Document:
         line = [*text.split("\n"), ""][mark.line]
         if "\t" in line[: mark.column + 1]:
             return self._error(mark, "a tab; YAML is indented with spaces")
+        if "escape" in str(error.problem):
+            return self._error(mark, "a backslash in double quotes; put LaTeX in single quotes")
         return self._error(mark, f"{error.problem}; check the indentation, and quote values with [ ] {{ }} : or *")
 
     def _build(self, node: yaml.Node, place: Place) -> Any:
@@ -68,12 +92,12 @@ class Document:
                 logging.getLogger("nimsweep").warning(self._error(node.start_mark, cause))
             return None if not node.style and node.value in ("", "~", "null") else node.value
         if isinstance(node, yaml.SequenceNode):
-            return [self._build(item, (*place, i)) for i, item in enumerate(node.value)]
+            return [self._build(item, (*place, i)) for i, item in enumerate(_items_of(node))]
         for key, _ in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise self._error(key.start_mark, "a key must be a name; write a list of sets as [[2, 5], [3, 7]]")
         words = [key.value for key, value in node.value if value.value == ""]
-        setlike = place[-1:] == ("family",) or all(re.fullmatch(r"[-+\d._e …]+", word) for word in words)
+        setlike = place[-1:] == ("family",) or all(re.fullmatch(r"[-+\d._e ]+", as_typed(word)) for word in words)
         if setlike and 0 < len(words) == len(node.value):
             return "{" + ", ".join(words) + "}"  # a set, as mathematicians write it
         return self._mapping(node, place)
