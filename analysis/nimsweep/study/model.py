@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
 
 from nimsweep.games import plugins, registry
 from nimsweep.games.plugins import Plugin
@@ -18,10 +20,17 @@ from nimsweep.study.reader import Document
 from nimsweep.study.sweep import Sweep
 
 
+def _one_or_more(files: object) -> object:
+    """A comma does not separate files, as a name may have one."""
+    if isinstance(files, str):
+        return [files] if files else []
+    return files
+
+
 class Outline(Strict):
     sweeps: dict[str, Any]
     title: str | None = None
-    style: str | None = None
+    style: Annotated[list[str], BeforeValidator(_one_or_more, str | list[str])] = []
     plugins: Several[str] | None = None
 
 
@@ -30,7 +39,7 @@ class Study:
     name: str
     sweeps: dict[str, Sweep]
     title: str | None = None
-    style: str | None = None  # the text of a matplotlib style file
+    style: str | None = None  # the text of one matplotlib style file, which combines the user's
     document: Document | None = None
     paths: tuple[Path, ...] = ()  # of every file that was read, the study's own first
     plugins: tuple[Plugin, ...] = ()
@@ -45,7 +54,7 @@ class Study:
             if not 0 < len(outline.sweeps) <= limits.SWEEPS:
                 raise Misplaced(("sweeps",), f"a study has 1 to {limits.SWEEPS} sweeps")
             check_names(outline.sweeps, ("sweeps",))
-            sweeps, style = {}, None
+            sweeps = {}
             with at("plugins"):
                 loaded = tuple(plugins.load(shipped.plugin_path(file, folder)) for file in outline.plugins or ())
                 games = registry.with_plugins(loaded)
@@ -56,12 +65,10 @@ class Study:
                         cure = "put the class in a file under `plugins`, or use nimsweep.table"
                         raise Misplaced(("game",), "a run needs the game's file, as its jobs are other processes", cure)
             _check_labels(sweeps)
-            if outline.style:
-                with at("style"):
-                    style = _read_style(folder / outline.style)
+            with at("style"):
+                style = _combined([_read_style(folder / file) for file in outline.style])
         paths = [Path(document.name)] if document else []
-        if outline.style:
-            paths.append(folder / outline.style)
+        paths += [folder / file for file in outline.style]
         for sweep in sweeps.values():
             paths += [path for source in sweep.measure.every_source() for path in source.paths()]
         return Study(
@@ -123,6 +130,21 @@ def _check_labels(sweeps: dict[str, Sweep]) -> None:
                 raise Misplaced(place, f"is also that of {owners[table.label]}", "choose another")
             if table.label:
                 owners[table.label] = f"the table {name!r} of {sweep.name!r}"
+
+
+def _combined(styles: list[str]) -> str | None:
+    """Return one style in which each of these overrides those before. No key is repeated, as matplotlib objects."""
+
+    def key_of(line: str) -> str:
+        return line.partition("#")[0].partition(":")[0].strip()
+
+    if not styles:
+        return None
+    combined = styles[0]
+    for style in styles[1:]:
+        overridden = set(map(key_of, style.splitlines())) - {""}
+        combined = "".join(f"{line}\n" for line in combined.splitlines() if key_of(line) not in overridden) + style
+    return combined
 
 
 def _read_style(path: Path) -> str:
