@@ -3,20 +3,23 @@
 import os
 import shutil
 from html.parser import HTMLParser
+from io import BytesIO
 from urllib.parse import unquote
 
+import matplotlib as mpl
 import numpy as np
 import polars as pl
 import pytest
+from matplotlib.image import imread
 
 import nimsweep
 from nimsweep.api.results import Results
 from nimsweep.pipeline import csv_export, frames, verdicts
 from nimsweep.pipeline.folder import Draft, Folder
-from nimsweep.publish import plots, points, stage
+from nimsweep.publish import canvas, cells, plots, points, stage
 from nimsweep.study import shipped
 from nimsweep.study.model import Study
-from support import computed, reduce_to_tables, results_of, shell, subtraction
+from support import COUNTS, computed, reduce_to_tables, results_of, shell, subtraction
 
 ODD = "a_b & 50% <i>"
 WORSE = "../$x^{ \\input{é} #~|[*] ≤ δ 数"
@@ -144,6 +147,45 @@ def test_a_style_file_overrides(tmp_path, refused):
     (tmp_path / "mine.mplstyle").write_text("savefig.dpi: 50  # a draft\nfigure.figsize: 5, 2\n")
     nimsweep.run(tmp_path / "s.yaml", tmp_path / "out")
     assert int.from_bytes((tmp_path / "out/figures/s/value-distribution.png").read_bytes()[16:20]) == 5 * 50
+
+
+def test_several_style_files_apply_in_order(tmp_path, caplog):
+    (tmp_path / "a.mplstyle").write_text("savefig.dpi: 50\nfigure.figsize: 5, 2")
+    (tmp_path / "b, too.mplstyle").write_text("# a draft\nsavefig.dpi : 20\n")
+    keys = {"sweeps": {"s": COUNTS}}
+    study = Study.parse(keys | {"style": ["a.mplstyle", "b, too.mplstyle"]}, folder=tmp_path)
+    (tmp_path / "copy").write_bytes(study.files()[study.plain()["style"]])
+    with canvas.styled(tmp_path / "copy"):
+        assert (mpl.rcParams["savefig.dpi"], mpl.rcParams["figure.figsize"]) == (20, [5, 2])
+    assert len(study.paths) == 2 and not caplog.records
+    assert Study.parse(keys | {"style": "b, too.mplstyle"}, folder=tmp_path).style == "# a draft\nsavefig.dpi : 20\n"
+
+
+@pytest.mark.parametrize("rows", [30, 130, 300, 610, 1001, 20_000])
+@pytest.mark.parametrize("for_the_report", [False, True])
+def test_rows_that_alternate_show_no_broad_bands(rows, for_the_report):
+    colours = np.full((rows, 3, 4), 255, np.uint8)
+    colours[::2, :, :3] = 0
+    with canvas.styled(None):
+        figure = canvas.StyledFigure(figsize=(0.2, 2))
+        cells.show_grid(figure.add_axes((0, 0, 1, 1)), colours)
+        figure.savefig(png := BytesIO())
+        preview = canvas.preview(figure, 0.42) if for_the_report else None
+    assert bool(preview) == (for_the_report and rows > 30)
+    shades = imread(BytesIO(preview or png.getvalue()))[20:-20, 30, 0]
+    if preview:
+        shades = np.interp(np.arange(0, len(shades), 1 / 0.42), range(len(shades)), shades)  # as a crude browser does
+    strengths = abs(np.fft.rfft((shades - 0.5) * np.hanning(len(shades)))) / len(shades) * 4
+    stripes = rows * 560 / 600 / 2  # in the part that is looked at
+    assert strengths[: int(0.8 * stripes)].max() < 0.03
+    assert rows > 30 or (shades.min(), shades.max()) == (0, 1)
+
+
+def test_a_single_cell_among_many_leaves_its_ink():
+    for place in range(1000, 1007):
+        row = np.zeros((2000, 1), np.uint8)
+        row[place] = 200
+        assert cells._resampled(row, np.linspace(0, 300, 2001), range(300), 1).sum() == pytest.approx(200 * 0.15)
 
 
 def test_shipped_studies_are_listed_and_printed(cli):

@@ -10,6 +10,7 @@ from pydantic_core import core_schema
 
 from nimsweep.batch import Array, Batch, Flags, Kind
 from nimsweep.expressions.interpreter import Interpreter, kind_of
+from nimsweep.expressions.misreadings import Spelling, misreadings_in
 from nimsweep.expressions.syntax import free_names, parse
 
 
@@ -60,6 +61,10 @@ class Expression:
     def kind(self, schema: Mapping[str, Kind]) -> Kind:
         """Check names and types against the columns, and return the kind of the result."""
         return kind_of(self.evaluate(Batch.of([], schema))[0])
+
+    def doubts(self, schema: Mapping[str, Kind], spellings: Mapping[str, Spelling], is_condition: bool) -> list[str]:
+        """Say where the expression probably does not mean what its author thinks."""
+        return misreadings_in(self._tree, schema, spellings, is_condition)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *args: Any) -> core_schema.CoreSchema:

@@ -194,13 +194,14 @@ class Periodic(Measure):
     def methods(self) -> list[str]:
         if self.only_observes():
             pattern = (
-                f"the shortest pattern that fills the last half of {self.max_heaps:,} terms and repeats three times"
+                f"that of the shortest pattern, perhaps with a saltus, that fills at least the last half of "
+                f"{self.max_heaps:,} terms and occurs at least three times"
             )
             return [f"The periods of {self.game_words()} are only observed: each is {pattern}."]
         proof = [
             "A period counts as proved only when a whole state, which determines all later values, has recurred and "
             "has been compared exactly, or when a theorem gives it.",
-            "Periods and preperiods are the least possible.",
+            "Proved periods and preperiods are the least possible.",
         ]
         if self.game not in registry.BUILT_IN.values():
             proof.append(f"For {self.game_words()} the proof rests on the window that its rules declare.")
@@ -211,7 +212,7 @@ class Periodic(Measure):
             return {}
         period, preperiod, _ = self.cycle_columns()
         terms = "nim values" if self.nim else "outcomes (0 for P)"
-        caption = f"The {terms}, with the {'observed ' if self.only_observes() else ''}period overlined, of"
+        caption = f"The {terms}, with the {self.heading(period)} overlined if it fits, of"
         return {"catalogue": table(caption, *self.labels, *(self.parameters or ()), preperiod, period, "sequence")}
 
     def figures(self) -> dict[str, AnyFigure]:

@@ -3,7 +3,8 @@
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -12,6 +13,7 @@ from nimsweep.kernels.bins import FRACTION_BINS
 from nimsweep.measures.figures import Binned
 from nimsweep.publish import canvas, wording
 from nimsweep.publish.canvas import Drawn, NothingToShow
+from nimsweep.publish.cells import Cells
 from nimsweep.publish.colours import Colours
 from nimsweep.publish.tables import Tables
 
@@ -38,18 +40,23 @@ def _exact(tables: Tables, quantity: str, keys: list[str], most: int) -> pl.Data
     return counted.select(*keys, "low", high.alias("high"), "count").sort(*keys, "low")
 
 
+def _groups_in_a_column(bins: pl.DataFrame, group: str) -> int:
+    width = bins.select(pl.col(group).max() - pl.col(group).min()).item()
+    return int(width // _COLUMNS + 1) if bins[group].n_unique() > 1.5 * _COLUMNS else 1
+
+
 def _cells(bins: pl.DataFrame, group: str, step: int) -> pl.DataFrame:
     x = (pl.col(group) - 1) // step * step + (step + 1) / 2
     return bins.group_by(x, "low", "high").agg(pl.col("count").sum()).sort(group, "low")
 
 
-def _spread(panel: Axes, cells: pl.DataFrame, norm: Normalize, step: int) -> object:
+def _spread(panel: Axes, cells: pl.DataFrame, scale: ScalarMappable, step: int) -> None:
     x, low, high, count = (column.to_numpy() for column in cells)
     xs, ys = np.unique(x), np.unique([low, high])
     grid = np.zeros((len(ys) - 1, len(xs)))
     grid[np.searchsorted(ys, low), np.searchsorted(xs, x)] = count
-    edges = [xs[0] - step / 2, *(xs[1:] + xs[:-1]) / 2, xs[-1] + step / 2]
-    return panel.pcolormesh(edges, ys - 0.5, np.ma.masked_equal(grid, 0), norm=norm, rasterized=True)
+    edges = np.array([xs[0] - step / 2, *(xs[1:] + xs[:-1]) / 2, xs[-1] + step / 2])
+    Cells(panel, scale.to_rgba(np.ma.masked_equal(grid, 0), bytes=True), edges, ys - 0.5)
 
 
 def _dots(panel: Axes, cells: pl.DataFrame, colours: Colours, size: float) -> None:
@@ -76,19 +83,18 @@ def _scale(panel: Axes, which: str, bins: pl.DataFrame) -> None:
 
 def _against_group(tables: Tables, quantity: str, figure: Figure, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
     everything, group = pl.concat(bins for _, bins in parts), tables.sweep.measure.group
-    width = everything.select(pl.col(group).max() - pl.col(group).min()).item()
-    step = width // _COLUMNS + 1 if everything[group].n_unique() > 1.5 * _COLUMNS else 1
+    step = _groups_in_a_column(everything, group)
     cells = [_cells(bins, group, step) for _, bins in parts]
     counts, axes = pl.concat(cells)["count"], [panel for panel, _ in parts]
     as_dots = len(counts) <= _POINTS * len(parts)
     colours = Colours(counts, log=True, ordered=True)
     size = canvas.mark_size(len(counts) / len(parts), 45, least=1.5, most=4)
-    norm, drawn = LogNorm(1, max(2, counts.to_numpy().max())), None
+    scale = ScalarMappable(LogNorm(1, max(2, counts.to_numpy().max())))
     for (panel, _), part, variant in zip(parts, cells, tables.variants().values()):
         if len(part) and as_dots:
             _dots(panel, part, colours, size)
         elif len(part):
-            drawn = _spread(panel, part, norm, step)
+            _spread(panel, part, scale, step)
         unsure = tables.records.filter(pl.col("unproved") > 0, record=quantity, **variant)
         if len(unsure):
             panel.plot(unsure[group], unsure[quantity], "^", c=canvas.colour(3), ms=3)
@@ -96,9 +102,9 @@ def _against_group(tables: Tables, quantity: str, figure: Figure, parts: list[tu
     canvas.tidy(panel.xaxis, whole=True)
     canvas.tidy(panel.yaxis, whole=True)
     canvas.name_axes(axes, tables.heading(group), tables.heading(quantity))
-    counted = f"number of {tables.sweep.measure.unit}s"
-    if drawn:
-        canvas.tidy(figure.colorbar(drawn, ax=axes, label=counted, aspect=25).ax.yaxis, whole=True)  # type: ignore[arg-type]
+    counted = f"number of {wording.unit(tables.sweep)}s"
+    if not as_dots:
+        canvas.tidy(figure.colorbar(scale, ax=axes, label=counted, aspect=25).ax.yaxis, whole=True)
     elif colours.classes != [1]:
         listed = [] if colours.scale else colours.classes
         dots = {count: Line2D([], [], c=colours.of(count), marker="o", ls="", ms=4, mew=0) for count in listed}
@@ -106,7 +112,7 @@ def _against_group(tables: Tables, quantity: str, figure: Figure, parts: list[tu
 
 
 def _distribution(tables: Tables, quantity: str, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
-    whole, unit = tables.sweep.schema[quantity] == "int", tables.sweep.measure.unit
+    whole, unit = tables.sweep.schema[quantity] == "int", wording.unit(tables.sweep)
     everything, heights = pl.concat(bins for _, bins in parts), []
     averaged = everything.select((pl.col("high") - pl.col("low")).max()).item() > 1
     for panel, bins in parts:
@@ -146,9 +152,9 @@ def _binned(tables: Tables, spec: Binned) -> pl.DataFrame:
 def _caption(tables: Tables, spec: Binned, known: pl.DataFrame) -> str:
     sweep, noun = tables.sweep, wording.noun(tables.sweep, spec.quantity)
     if spec.against_group:
-        caption = f"The {noun} of each {sweep.measure.unit} against its {tables.heading(sweep.measure.group)}"
+        caption = f"The {noun} of each {wording.unit(sweep)} against its {tables.heading(sweep.measure.group)}"
     else:
-        caption = f"How many {sweep.measure.unit}s have each {noun}"
+        caption = f"How many {wording.unit(sweep)}s have each {noun}"
     widest = known.select((pl.col("high") - pl.col("low")).max()).item()
     if sweep.schema[spec.quantity] == "int":
         bins = " Above 31, values are counted in bins, 16 to each doubling." if widest > 1 else ""
@@ -163,13 +169,18 @@ def draw(tables: Tables, spec: Binned) -> Drawn:
     exact = _exact(tables, spec.quantity, keys, _POINTS if spec.against_group else _STEMS)
     data = _binned(tables, spec) if exact is None else exact
     known = data.drop_nulls("low")
+    unit, notes = wording.unit(sweep), []
+    unproved = int(data["count"].sum()) - int(known["count"].sum())
     if not len(known):
-        raise NothingToShow(f"no {sweep.measure.unit} has a {noun}" if len(data) else "there are no rows")
+        raise NothingToShow(f"no {unit} has a known {noun}" if len(data) else "there are no rows")
     low, high = known.select(pl.col("low").min(), pl.col("high").max()).row(0)
     if sweep.measure.records and high - low <= _width_of_a_value(tables, spec.quantity):
-        raise NothingToShow(f"every {noun} is {wording.number(int(low) if low == int(low) else low)}")
+        raise NothingToShow(
+            f"every {'known ' if unproved else ''}{noun} is {wording.number(int(low) if low == int(low) else low)}"
+        )
     if spec.against_group and len(groups := known[sweep.measure.group].unique()) == 1:
-        raise NothingToShow(f"every {tables.heading(sweep.measure.group)} is {groups.item():,}")
+        among = f" with a known {noun}" if unproved else ""
+        raise NothingToShow(f"the {tables.heading(sweep.measure.group)} of every {unit}{among} is {groups.item():,}")
     figure, axes = canvas.panels(list(variants))
     parts = [(panel, known.filter(True, **variant)) for panel, variant in zip(axes, variants.values())]
     if spec.against_group:
@@ -179,7 +190,6 @@ def draw(tables: Tables, spec: Binned) -> Drawn:
     for panel, bins in parts:
         if not len(bins):
             canvas.say_empty(panel)
-    unproved, unit, notes = int(data["count"].sum()) - int(known["count"].sum()), sweep.measure.unit, []
     if unproved and sweep.measure.only_observes():
         notes.append(f"Without {plural(unproved, unit)} with no observed period.")
     elif unproved:
@@ -188,4 +198,6 @@ def draw(tables: Tables, spec: Binned) -> Drawn:
         notes.append(f"Values are rounded down to multiples of 1/{FRACTION_BINS}.")
     if spec.against_group and len(tables.records.filter(pl.col("unproved") > 0, record=spec.quantity)):
         notes.append("A triangle marks a record that one of them may beat.")
+    if spec.against_group and (step := _groups_in_a_column(known, sweep.measure.group)) > 1:
+        notes.append(f"A column holds {step:,} successive values of the {tables.heading(sweep.measure.group)}.")
     return Drawn(figure, data, notes, _caption(tables, spec, known))

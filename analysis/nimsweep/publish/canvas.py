@@ -3,7 +3,9 @@
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from io import BytesIO
 from math import ceil
+from pathlib import Path
 from textwrap import fill
 from typing import Any, NamedTuple
 
@@ -18,6 +20,7 @@ from matplotlib.figure import Figure
 from nimsweep.inputs import limits
 from nimsweep.pipeline import csv_export
 from nimsweep.pipeline.folder import Draft
+from nimsweep.publish.cells import Cells
 
 INCHES = {"column": 3.4, "page": 7.0}
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -183,9 +186,26 @@ def finish(drawn: Drawn, size: tuple[float, float] | None) -> None:
         drawn.figure.supxlabel(words, fontsize=7, style="italic", x=0.02, ha="left")
 
 
+def preview(figure: Figure, scale: float) -> bytes | None:
+    """Return a PNG that can be shrunk to this scale, if the saved one would then show false bands."""
+    pictures = figure.findobj(Cells)
+    dpi = mpl.rcParams["savefig.dpi"]
+    grain = 1 / scale
+    if not any(picture.is_fine(grain if dpi == "figure" else grain * figure.dpi / dpi) for picture in pictures):
+        return None
+    for picture in pictures:
+        picture.grain = grain
+    _save_png(figure, file := BytesIO())
+    return file.getvalue()
+
+
+def _save_png(figure: Figure, file: Path | BytesIO) -> None:
+    figure.savefig(file, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+
+
 def save(draft: Draft, stem: str, figure: Figure, data: pl.DataFrame) -> None:
     with draft.writing(f"{stem}.png") as path:
-        figure.savefig(path, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+        _save_png(figure, path)
     figure.set_layout_engine("none")
     with draft.writing(f"{stem}.pdf") as path:
         figure.savefig(path, format="pdf", metadata={"CreationDate": None})

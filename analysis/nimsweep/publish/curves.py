@@ -99,9 +99,10 @@ def draw(tables: Tables, spec: Curves) -> Drawn:
     as_curves = (games <= FEW or bool(across)) and table.select(pl.col(spec.x).n_unique()).collect().item() > 1
     rows = table.collect() if as_curves else ends
     if not len(rows) or not rows[" y"].max():
-        raise NothingToShow(f"the {wording.noun(sweep, spec.y)} is 0 throughout" if len(rows) else "there are no rows")
+        zero = "0 throughout" if as_curves else f"0 with {wording.name(sweep, last, last)}"
+        raise NothingToShow(f"the {wording.noun(sweep, spec.y)} is {zero}" if len(rows) else "there are no rows")
     if len(rows) == 1:
-        raise NothingToShow("there is only one row")
+        raise NothingToShow("there is only one row to draw")
     data = pl.DataFrame({
         "panel": _names(tables, rows, [*sweep.varied, *across]),
         "x": rows[spec.x],

@@ -9,9 +9,8 @@ from nimsweep.publish.tables import Tables
 def _of_the_study(tables: Tables, spec: Figure, is_default: bool) -> Drawn:
     drawn = sequences.draw(tables, spec) if spec.of_sequences else plots.draw(tables.of(spec.source), spec)
     if is_default and len(drawn.data) < 2:
-        raise NothingToShow(
-            f"fewer than two rows {f'have {spec.where.text}' if spec.where else 'have a value to draw'}"
-        )
+        among = f", among the rows with {spec.where.text}" if spec.where else ""
+        raise NothingToShow(f"there are fewer than two points to draw{among}")
     if is_default and spec.kind == "heatmap" and spec.color and drawn.data["color"].n_unique() == 1:
         raise NothingToShow(f"every {wording.noun(tables.sweep, spec.color.text)} in it is {drawn.data['color'][0]}")
     for panel in drawn.figure.axes:

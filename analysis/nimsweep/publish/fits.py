@@ -1,6 +1,6 @@
 """The formulas that `fit:` finds, as JSON, as a table and in words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby
@@ -31,6 +31,8 @@ class Result(NamedTuple):
     points: int
     skipped: int  # rows with no value
     growth: Monomial | None  # of all positions, if the quantity counts some of them
+    restriction: str = ""  # the rows that were used, as a clause
+    least_confirmed: int = 0  # values, in any one residue class
 
     @property
     def key(self) -> str:
@@ -77,21 +79,25 @@ class Result(NamedTuple):
         assert self.fit
         words = f"fitted on {plural(self.fit.fitted, 'value')} and confirmed on the other {self.fit.confirmed:,}"
         words += f" of {self.parameter} from {self.fit.start} to {self.fit.stop}"
+        if self.fit.modulus > 1:
+            words += f", at least {self.least_confirmed:,} in each residue class"
         if self.skipped:
-            words += f", leaving out {self.skipped:,} unproved"
+            words += f", leaving out {self.skipped:,} unproved or without a value"
         return f"{words}; it fails at {self.parameter} = {self.exceptions()}" if self.fit.exceptions else words
 
     def sentence(self) -> str:
+        among = f"{self.restriction}," if self.restriction else ""
         if self.points < FEWEST_POINTS:
             have = f"{plural(self.points, 'value')} of {self.parameter}"
-            return f"The {self.words} is known at {have}, and a fit needs {FEWEST_POINTS} or more."
+            return f"The {self.words}{among} is known at {have}, and a fit needs {FEWEST_POINTS} or more."
         if not self.fit:
-            return f"No formula in {self.parameter} fits the {self.words}."
+            return f"No formula in {self.parameter} fits the {self.words}{among} with enough values to confirm it."
         cases = [f"{formula.text} {when.text}".strip() for formula, when in self.cases()]
         shown = "; ".join(cases) if len(cases) <= 6 else f"one of {len(cases)} polynomials, modulo {self.fit.modulus}"
         limit = "" if self.limit is None else f" Then the P-density tends to {self.limit}."
         on = "" if self.symbol.text == self.parameter else f", on {self.symbol.text} {self.parameter},"
-        return f"Conjecture: the {self.words}{on} is {shown}. This was {self.evidence()}.{limit}"
+        subject = self.words + (self.restriction + on if on else among)
+        return f"Conjecture: the {subject} is {shown}. This was {self.evidence()}.{limit}"
 
     def plain(self) -> Json | None:
         if not self.fit:
@@ -145,23 +151,42 @@ def _series(tables: Tables, variant: Variant, quantity: str) -> Iterator[tuple[R
     return iter(found.values())
 
 
+def _least_confirmed(found: Fit | None, xs: list[int]) -> int:
+    """Return the fewest values that confirm the polynomial of one residue class."""
+    if not found:
+        return 0
+    held = Counter(x % found.modulus for x in xs if x >= found.start)
+    return min(held[residue] - len(polynomial) for residue, polynomial in enumerate(found.polynomials) if polynomial)
+
+
+def restriction(tables: Tables) -> str:
+    keys = tables.sweep.keys.fit
+    assert keys
+    return wording.restriction(tables.sweep, keys.source, keys.where)
+
+
 def _results(tables: Tables) -> Iterator[Result]:
     sweep = tables.sweep
     assert sweep.keys.fit
     tables, (parameter, per) = tables.of(sweep.keys.fit.source), sweep.fit_axes()
     symbol = wording.symbol(sweep, parameter, tables.layout.schema) or _symbol(parameter)
+    among = restriction(tables)
     for quantity in sweep.keys.fit.of:
         noun = wording.noun(sweep, quantity) if tables.group is None else quantity
         for title, variant in tables.variants().items():
             series = list(_series(tables, variant, quantity))
             if not series and not per:
-                yield Result(quantity, noun, variant, title, parameter, symbol, None, 0, 0, None)
+                yield Result(quantity, noun, variant, title, parameter, symbol, None, 0, 0, None, among)
             for row, values in series:
                 points = sorted((x, y) for x, y in values.items() if y is not None)
                 labels, growth = variant | {name: row[name] for name in per}, sweep.leading_term(quantity, row)
                 skipped = len(values) - len(points)
                 case = wording.name(sweep, labels, labels)
-                yield Result(quantity, noun, labels, case, parameter, symbol, fit(points), len(points), skipped, growth)
+                formula = fit(points)
+                least = _least_confirmed(formula, [x for x, _ in points])
+                yield Result(
+                    quantity, noun, labels, case, parameter, symbol, formula, len(points), skipped, growth, among, least
+                )
 
 
 def found(tables: Tables) -> list[Result]:
@@ -173,7 +198,7 @@ def found(tables: Tables) -> list[Result]:
 
 def sentences(found: list[Result]) -> list[str]:
     if not found:
-        return ["No row meets the `where` of the fit."]
+        return ["There is no row for the fit."]
     if len(found) <= _SENTENCES:
         return [result.sentence() for result in found]
     lines = []
@@ -181,7 +206,7 @@ def sentences(found: list[Result]) -> list[str]:
         cases = list(some)
         missing = [result for result in cases if not result.fit]
         line = f"A conjectured formula in {cases[0].parameter} fits the {heading} in {len(cases) - len(missing):,}"
-        line += f" of {plural(len(cases), 'case')}"
+        line += f" of {plural(len(cases), 'case')}{cases[0].restriction}"
         for reason in dict.fromkeys(result.failure for result in missing):
             names = [result.case for result in missing if result.failure == reason]
             line += f"; {reason} for {'; '.join(names[:3])}" + (" and others" if len(names) > 3 else "")
@@ -191,6 +216,7 @@ def sentences(found: list[Result]) -> list[str]:
 
 def grid(tables: Tables, found: list[Result]) -> Grid:
     sweep, rows = tables.sweep, []
+    assert sweep.keys.fit
     parameter, per = sweep.fit_axes()
     nouns, labels = list(dict.fromkeys(result.heading for result in found)), [*sweep.varied, *per]
     for result in found:
@@ -202,11 +228,18 @@ def grid(tables: Tables, found: list[Result]) -> Grid:
     used = [i for i in range(len(names)) if any(row[i] not in (None, "", Maths("", "")) for row in rows)]
     symbol = found[0].symbol.text if found else parameter
     variable = parameter if symbol == parameter else f"the {wording.noun(sweep, parameter)} {symbol}"
-    caption = f"Conjectured formulas in {variable} for the {in_a_list(nouns)} in {wording.scope(sweep)}."
-    confirmed = [result.fit.confirmed for result in found if result.fit]
+    caption = (
+        f"Conjectured formulas in {variable} for the {in_a_list(nouns or sweep.keys.fit.of)} in {wording.scope(sweep)}"
+    )
+    caption += f"{restriction(tables)}."
     notes = []
-    if confirmed:
-        notes = [
-            f"Each was fitted on as few values as determine it, and confirmed on at least {min(confirmed):,} more."
-        ]
+    if confirmed := [result.least_confirmed for result in found if result.fit]:
+        each = "Each"
+        if any(result.fit and result.fit.modulus > 1 for result in found):
+            each = "In each residue class, the formula"
+        notes.append(
+            f"{each} was fitted on as few values as determine it, and confirmed on at least {min(confirmed):,} more."
+        )
+    if any(not result.fit and result.points >= FEWEST_POINTS for result in found):
+        notes.append("Where no formula fits, a longer range may still give one.")
     return headed(tables, caption, [names[i] for i in used], [[row[i] for i in used] for row in rows], notes)

@@ -2,6 +2,12 @@
 
 from nimsweep.inputs import Json, in_a_list, plural
 
+SEE_THE_LOG = "see the job's log"  # whose name the job does not know
+
+
+def with_its_log(error: str, log: str) -> str:
+    return error.replace(SEE_THE_LOG, f"see {log} in the results folder")
+
 
 def count_line(facts: Json) -> str:
     line = plural(facts["rows"], "row")
@@ -38,11 +44,20 @@ def check_line(check: Json) -> str:
     return f"The check {check['check']} {verdict(check)}."
 
 
+def warnings(facts: Json, *place: str) -> list[str]:
+    """Return the warnings about the keys at this place, or else all."""
+    return [warning["line"] for warning in facts.get("warnings", ()) if tuple(warning["place"][: len(place)]) == place]
+
+
 def details(facts: Json) -> list[str]:
     swept = [facts["swept"]] if "swept" in facts else []
     errors = [f"ERROR in {error}" for error in facts.get("errors", ())]
-    cure = ["To prove more, raise `max_heaps`."] if facts["unproved"] and not facts.get("observed") else []
-    return [*swept, *facts["findings"], *cure, *map(check_line, facts.get("checks", ())), *errors]
+    cure = ["To try to prove more, raise `max_heaps`."] if facts["unproved"] and not facts.get("observed") else []
+    checks = []
+    for check in facts.get("checks", ()):
+        checks += [check_line(check), *warnings(facts, "checks", check["check"])]
+    others = [line for line in warnings(facts) if line not in checks]
+    return [*swept, *facts["findings"], *cure, *checks, *others, *errors]
 
 
 def methods(manifest: Json) -> str:
@@ -57,9 +72,7 @@ def methods(manifest: Json) -> str:
         *dict.fromkeys(sentence for facts in sweeps for sentence in facts.get("methods", ())),
     ]
     if unproved:
-        sentences.append(
-            f"For {plural(unproved, 'game')} no proof was found within the budget of heaps, and no period is given."
-        )
+        sentences.append(f"For {unproved:,} of the rows no proof was found, and no period is given.")
     return " ".join(sentences)
 
 

@@ -46,7 +46,8 @@ def _series(tables: Tables, result: Result) -> str:
 def _caption(tables: Tables) -> str:
     sides = "".join(f", and in {wording.side_words(tables.sweep, side)}" for side in tables.sweep.sides)
     scope = wording.scope(tables.sweep) + sides
-    return f"The conjectured limit of the P-density as the strip grows, from the counts in {scope}."
+    counts = f"the counts in {scope}{fits.restriction(tables)}"
+    return f"The conjectured limit of the P-density as the strip grows, from {counts}."
 
 
 def grid(tables: Tables, found: list[Result]) -> Grid:
@@ -56,7 +57,7 @@ def grid(tables: Tables, found: list[Result]) -> Grid:
         labels = _split(result)[0]
         lines.setdefault(repr(labels), labels)[_series(tables, result)] = _cell(result)
     names = list(dict.fromkeys(name for line in lines.values() for name in line))
-    notes = ["No formula means that none fits the counts on these strips."] if any(not r.fit for r in found) else []
+    notes = ["No formula means that the counts on these strips confirm none."] if any(not r.fit for r in found) else []
     return headed(tables, _caption(tables), names, [list(map(line.get, names)) for line in lines.values()], notes)
 
 

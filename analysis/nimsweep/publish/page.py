@@ -14,10 +14,13 @@ from nimsweep.inputs.numbers import show
 from nimsweep.pipeline.folder import Folder
 from nimsweep.publish import headlines
 from nimsweep.publish.grids import AtLeast, Grid, Maths, Ordered, Power, Text, Typed, Word, compressed
+from nimsweep.study.names import file_name
+from nimsweep.study.stored import needs_plugins
 
 _ROWS = 150  # of a table; its LaTeX file has the rest
 _TERMS = 2000  # of a word
-_SCALE, _LEAST_PIXELS = 0.42, 240  # of a figure on the page
+SCALE = 0.42  # of a figure on the page
+_LEAST_PIXELS = 240
 
 
 def _terms(terms: list[int | Power], separator: str) -> Markup:
@@ -91,6 +94,7 @@ def report(
     title: str,
     manifest: Json,
     tables: dict[str, dict[str, str]],
+    previews: dict[str, str],
     files: Json,
     study: str,
 ) -> str:
@@ -98,7 +102,17 @@ def report(
         png = (folder / f"{stem}.png").read_bytes()
         data = next(name for kind in ("csv", "parquet") if (name := f"{stem}.{kind}") in files)
         pixels = int.from_bytes(png[16:20])  # where a PNG has its width
-        return {"source": b64encode(png).decode(), "width": max(_LEAST_PIXELS, pixels * _SCALE), "data": data}
+        source = previews.get(stem) or b64encode(png).decode()
+        return {"source": source, "width": max(_LEAST_PIXELS, pixels * SCALE), "data": data, "fine": stem in previews}
+
+    def table_warnings(sweep: Json, file: str) -> list[str]:
+        places = [warning["place"] for warning in sweep.get("warnings", ())]
+        named = [place[:2] for place in places if place[0] in ("tables", "groups")]
+        own = dict.fromkeys((key, name) for key, name in named if file == f"{sweep['table']}.{file_name(name)}.tex")
+        return [line for place in own for line in headlines.warnings(sweep, *place)]
 
     context = {"title": title, "manifest": manifest, "tables": tables, "files": files, "study": study}
-    return _template().render(context, picture=picture, headlines=headlines, plural=plural)
+    context["of_plugins"] = [name for name, keys in manifest["study"]["sweeps"].items() if needs_plugins(keys)]
+    return _template().render(
+        context, picture=picture, table_warnings=table_warnings, headlines=headlines, plural=plural
+    )

@@ -14,6 +14,7 @@ from nimsweep.batch import Array
 from nimsweep.measures.figures import Figure
 from nimsweep.publish import canvas, points, wording
 from nimsweep.publish.canvas import Drawn
+from nimsweep.publish.cells import Cells
 from nimsweep.publish.colours import Colours
 from nimsweep.publish.tables import Tables
 
@@ -140,7 +141,7 @@ def _heatmap(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours:
     else:
         palette = np.array([to_rgba(colours.of(value)) for value in colours.classes])
         image[j, i] = palette[pl.Series(colours.classes).search_sorted(data["color"]).to_numpy()]
-    panel.pcolormesh(xs, ys, image, rasterized=True)
+    Cells(panel, (255 * image).round().astype(np.uint8), xs, ys)
     return {} if colours.scale else {value: Patch(color=colours.of(value)) for value in data["color"].unique()}
 
 
@@ -173,7 +174,7 @@ def _origin(values: pl.Series | None, log: bool) -> int:
 
 def _axis_words(tables: Tables, spec: Figure) -> dict[str, str]:
     """An axis or a colour with no expression counts rows."""
-    counted = f"number of {tables.sweep.measure.unit}s" if tables.sweep.measure.rows_per_rank() == 1 else "rows"
+    counted = f"number of {wording.unit(tables.sweep)}s"
     if tables.group is not None:
         counted = "number of groups"
     named = {key: wording.noun(tables.sweep, expression.text) for key, expression in spec.expressions().items()}
@@ -188,7 +189,7 @@ def _caption(tables: Tables, spec: Figure, words: dict[str, str]) -> str:
         caption = f"The {y} {'by' if spec.kind == 'histogram' else 'against'} {x}"
         if spec.color:
             caption += f", coloured by {colour}"
-    return f"{caption}{f', where {spec.where.text}' if spec.where else ''}, in {wording.scope(tables.sweep)}."
+    return f"{caption}{wording.restriction(tables.sweep, spec.source, spec.where)}, in {wording.scope(tables.sweep)}."
 
 
 def draw(tables: Tables, spec: Figure) -> Drawn:

@@ -12,14 +12,20 @@ from nimsweep.pipeline import cleanup, stored
 from nimsweep.pipeline.folder import FORMAT, SEARCHES, Draft
 from nimsweep.pipeline.inventory import Inventory
 from nimsweep.pipeline.jobs import Plan
-from nimsweep.publish import latex, page
+from nimsweep.publish import headlines, latex, page
+from nimsweep.study import doubts
 from nimsweep.study.names import STYLE_COPY
+from nimsweep.study.stored import stored_sweep
+from nimsweep.study.sweep import Sweep
 
 _LIBRARIES = ("numpy", "numba", "llvmlite", "polars", "joblib", "matplotlib", "pydantic", "snakemake")
 # The facts that each stage gives to a sweep's entry in the manifest.
 _FACTS = {
     "merge": ("table", "code", "rows", "kept", "unproved", "observed", "core_seconds", "checks", "groups"),
-    "publish": ("swept", "assurance", "methods", "findings", "figures", "captions", "left_out", "errors", "tables"),
+    "publish": (
+        *("swept", "assurance", "methods", "findings", "warnings"),
+        *("figures", "captions", "left_out", "errors", "tables", "previews"),
+    ),
     "check": ("checks",),
     "group": ("groups",),
 }
@@ -34,10 +40,19 @@ def _gather(plan: Plan, inventory: Inventory) -> tuple[dict[str, Json], dict[str
             stamp = inventory.stamps[job.stamp]
             sweeps[job.sweep] |= {name: stamp.facts[name] for name in _FACTS[job.stage] if name in stamp.facts}
             files |= stamp.files
+            if job.stage == "publish" and "errors" in stamp.facts:
+                sweeps[job.sweep]["errors"] = [headlines.with_its_log(line, job.log) for line in stamp.facts["errors"]]
     for name, facts in sweeps.items():
         for key in {"checks", "groups"} - plan.study["sweeps"][name].keys():  # an earlier manifest may have had some
             facts.pop(key, None)
     return sweeps, files
+
+
+def _add_warnings(facts: Json, sweep: Sweep) -> None:
+    """Add those that the publishing job cannot give, as it is not redone when a check changes."""
+    found = doubts.of_the_keys(sweep) + doubts.of_the_results(sweep, facts["rows"], facts.get("checks", ()))
+    if warnings := [*(doubt.plain() for doubt in found), *facts.pop("warnings", ())]:
+        facts["warnings"] = warnings
 
 
 def run(draft: Draft, plan: Plan, copies: Path) -> None:
@@ -55,6 +70,8 @@ def run(draft: Draft, plan: Plan, copies: Path) -> None:
                 adopted.commit()
     inventory = Inventory(folder)
     sweeps, files = _gather(plan, inventory)
+    for name, facts in sweeps.items():
+        _add_warnings(facts, stored_sweep(plan.study, name, copies, run_plugins=True))
     # The copy of the style is never removed, as it may be the only one.
     files |= {n: str(inventory.hash_of(n)) for n in (STYLE_COPY, *plan.read_in_place) if inventory.is_unedited(n)}
 
@@ -65,6 +82,7 @@ def run(draft: Draft, plan: Plan, copies: Path) -> None:
     draft.discard(*draft.paths.keys() & plan.read_in_place)
 
     shown = {name: facts.pop("tables") for name, facts in sweeps.items()}
+    previews = {stem: png for facts in sweeps.values() for stem, png in facts.pop("previews", {}).items()}
     texts = [(folder / name).read_text(encoding="utf-8") for tables in shown.values() for name in tables]
     draft.write("tables.tex", latex.document(texts))
     manifest = {
@@ -76,7 +94,7 @@ def run(draft: Draft, plan: Plan, copies: Path) -> None:
         "sweeps": sweeps,
     }
     title = plan.study.get("title") or plan.name
-    draft.write("report.html", page.report(folder, title, manifest, shown, files, resolved))
+    draft.write("report.html", page.report(folder, title, manifest, shown, previews, files, resolved))
     draft.write_json("manifest.json", manifest | {"files": dict(sorted((files | draft.hashes).items()))})
     for name in cleanup.remove_outdated(inventory, plan, {*files, *draft.paths}):
         print(f"Removed {name}, which the study no longer asks for.")

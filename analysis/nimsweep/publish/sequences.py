@@ -18,6 +18,7 @@ from nimsweep.measures.figures import BITMAP_HEAPS, FEW, Figure, Gallery
 from nimsweep.pipeline.frames import read_batches
 from nimsweep.publish import canvas, wording
 from nimsweep.publish.canvas import Drawn, NothingToShow
+from nimsweep.publish.cells import Cells, show_grid
 from nimsweep.publish.tables import Tables
 
 # P-positions are dark. The others are Paul Tol's light colours, on which a digit reads well.
@@ -102,12 +103,6 @@ class _Palette:
             canvas.legend_above(figure, entries, name, handle_length=1)
 
 
-def _show(panel: Axes, image: Array, **placing: Any) -> None:
-    smooth = max(image.shape) > 1000  # finer than the pixels of a PNG
-    panel.imshow(image, interpolation="antialiased" if smooth else "none", aspect="auto", **placing)
-    panel.spines[:].set_visible(True)
-
-
 def _rows_of_a_bitmap(games: list[_Game], spec: Figure) -> tuple[list[int], int | None]:
     """Return the row of each game, and the step in y from row to row. Without one the rows are named singly."""
     ys = [game.y for game in games]
@@ -126,7 +121,8 @@ def _bitmap_panel(panel: Axes, games: list[_Game], values: list[Array], spec: Fi
     grid = np.full((rows[-1] + 1, len(values[0])), -1, np.int32)
     grid[rows] = values
     low, high = (games[0].y - step / 2, games[-1].y + step / 2) if step else (-0.5, len(games) - 0.5)
-    _show(panel, palette.image(grid), origin="lower", extent=(-0.5, len(values[0]) - 0.5, low, high))
+    Cells(panel, palette.image(grid), np.arange(grid.shape[1] + 1) - 0.5, np.linspace(low, high, len(grid) + 1))
+    panel.spines[:].set_visible(True)
     if step:
         canvas.tidy(panel.yaxis, whole=True)
     else:
@@ -188,7 +184,7 @@ def _terms(tables: Tables, game: _Game, spec: Figure) -> int:
 
 def _fold(panel: Axes, values: Array, width: int, exceptions: Array, palette: _Palette, inches: float) -> None:
     grid = np.pad(values, (0, -len(values) % width), constant_values=-1).reshape(-1, width)
-    _show(panel, palette.image(grid))
+    show_grid(panel, palette.image(grid))
     across = inches / max(width, len(grid) / _ASPECT)
     if across * _DIGITS_AN_INCH >= len(str(values.max())) and len(values) < 1500:
         for term, value in enumerate(values.tolist()):
@@ -243,11 +239,19 @@ def _caption(tables: Tables, spec: Figure, games: list[_Game]) -> str:
         return f"The first {values} of each game as a row of colours{where}, in {wording.scope(tables.sweep)}."
     names = in_a_list([game.name for game in games if game.name])
     caption = f"The {values} of {measure.game_words()}{f' for {names}' if names else ''}"
+    shared = {key: choice for key, choice in measure.variants()[0].items() if key not in tables.sweep.varied}
+    if choices := [wording.name(tables.sweep, shared, [key]) for key in shared if shared[key]]:
+        caption += f", with {in_a_list(choices)}"
     if not spec.wrap:
         return f"{caption}."
-    folded = "at the period" if spec.wrap == "period" else f"into rows of {spec.wrap:,}"
-    rings = " Rings mark the terms that break the later pattern." if measure.cycle_columns() else ""
-    return f"{caption}, folded {folded}.{rings}"
+    cycle = measure.cycle_columns()
+    period = "observed period" if measure.only_observes() else "period"
+    caption += f", folded at the {period}." if spec.wrap == "period" else f", folded into rows of {spec.wrap:,}."
+    if cycle and all(game.row[cycle.period] for game in games):
+        return f"{caption} Rings mark the terms that break the later pattern."
+    if cycle and any(game.row[cycle.period] for game in games):
+        return f"{caption} Where the {period} is known, rings mark the terms that break the later pattern."
+    return caption
 
 
 def _cut_short(tables: Tables, spec: Figure, games: list[_Game]) -> list[str]:
@@ -286,14 +290,17 @@ def _candidates(tables: Tables, gallery: Gallery) -> pl.DataFrame:
 def draw_gallery(tables: Tables, gallery: Gallery) -> Drawn:
     spec, chosen, why = gallery.figure, _candidates(tables, gallery), ""
     if chosen.is_empty():
-        raise NothingToShow(f"no game has {spec.where.text}" if spec.where else "there are no rows")
+        raise NothingToShow(
+            f"no game is known to have {spec.where.text}" if spec.where and tables.stored_rows else "there are no rows"
+        )
     if len(chosen) > limits.SEQUENCE_PANELS:
         ranked = chosen.sort("rank", descending=True, maintain_order=True)
         is_preferred = (pl.col("rank") >= 0) & pl.col(gallery.alike).is_first_distinct()
         chosen = ranked.sort(is_preferred, descending=True, maintain_order=True).head(_GALLERY)
-        why = f" They are the first of {len(ranked):,} games."
+        among = f"{len(ranked):,} games" + (f" with {spec.where.text}" if spec.where else "")
+        why = f" They are the first of {among}."
         if ranked["rank"][0] >= 0:
-            why = f" Among {len(ranked):,} games, {gallery.preferred} were preferred."
+            why = f" Among {among}, {gallery.preferred} were preferred."
     games = _games(tables, spec, np.sort(chosen["number"].to_numpy()))
     figure, _, data = _sequences(tables, spec, games)
     return Drawn(figure, data, _cut_short(tables, spec, games), _caption(tables, spec, games) + why)

@@ -1,16 +1,31 @@
 """Make all that is published of one sweep: its CSV, figures, LaTeX tables and fits."""
 
 import traceback
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import polars as pl
+
 from nimsweep.inputs import InputError, Json, limits
 from nimsweep.pipeline import csv_export, frames, outputs
 from nimsweep.pipeline.folder import Draft
-from nimsweep.publish import canvas, figures, findings, fits, latex, limiting, listings, page, wording
+from nimsweep.publish import canvas, figures, findings, fits, headlines, latex, limiting, listings, page, wording
 from nimsweep.publish.tables import Tables
+from nimsweep.study import doubts
 from nimsweep.study.sweep import Sweep
+
+
+def _cause(error: Exception) -> str:
+    """Put an error in one line. LaTeX, under `text.usetex`, marks the line that matters with "!"."""
+    if isinstance(error, InputError):
+        return str(error).splitlines()[0]
+    first, *rest = f"{type(error).__name__}: {error}".splitlines()
+    if first.endswith(":"):
+        first = " ".join([first, *rest[:1]])
+    complaints = [line.removeprefix("! ").rstrip(".") for line in rest if line.startswith("! ")]
+    return f"{'; '.join([first, *complaints[:1]])}; {headlines.SEE_THE_LOG}"
 
 
 @contextmanager
@@ -24,13 +39,12 @@ def _noting_errors(place: str, draft: Draft, errors: list[str]) -> Iterator[None
     except Exception as error:
         traceback.print_exc()
         draft.discard(*draft.paths.keys() - before)
-        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        errors.append(f"{place}: {cause.splitlines()[0]}")
+        errors.append(f"{place}: {_cause(error)}")
 
 
 def _figures(draft: Draft, tables: Tables, style: Path | None, errors: list[str]) -> Json:
     """Draw the figures. Return their paths without the suffix, their captions, and why others were left out."""
-    facts: Json = {"figures": {}, "captions": {}, "left_out": {}}
+    facts: Json = {"figures": {}, "captions": {}, "left_out": {}, "previews": {}}
     for name, spec in outputs.figures(tables.sweep).items():
         with _noting_errors(f"figures.{name}", draft, errors), canvas.styled(style):
             try:
@@ -40,8 +54,24 @@ def _figures(draft: Draft, tables: Tables, style: Path | None, errors: list[str]
                 print(f"Left out the figure {name}, as {reason}.")
                 continue
             canvas.save(draft, stem := outputs.figure_stem(tables.sweep, name), drawn.figure, drawn.data)
+            if preview := canvas.preview(drawn.figure, page.SCALE):
+                facts["previews"][stem] = b64encode(preview).decode()
             facts["figures"][name], facts["captions"][name] = stem, drawn.caption
     return facts
+
+
+def _empty_filters(tables: Tables) -> Iterator[doubts.Doubt]:
+    """Yield a warning for each `where` that no row meets, although there are rows."""
+    for place, where, group in doubts.filters(tables.sweep) if len(tables.summary) else ():
+        if place[0] == "groups":  # they count the rows that were not kept, too
+            is_met = tables.of(place[1]).rows.select(pl.sum("count")).collect().item() > 0
+        else:
+            try:
+                is_met = any(batch.size for batch in tables.of(group).batches({}, [], where))
+            except InputError:  # which is the error of that figure or table
+                continue
+        if not is_met:
+            yield doubts.no_row_meets(place, where.text)
 
 
 def _write_csv(draft: Draft, tables: Tables, name: str) -> None:
@@ -81,8 +111,9 @@ def run(draft: Draft, sweep: Sweep, style: Path | None) -> Json:
         methods.append("Fitted formulas are conjectures, confirmed only on the values that were computed.")
     facts: Json = {
         "swept": wording.swept(sweep),
-        "assurance": "proved" if sweep.measure.records else "exact",
+        "assurance": findings.assurance(tables),
         "methods": methods,
+        "warnings": [doubt.plain() for doubt in _empty_filters(tables)],
     }
     facts |= {"findings": sentences, "tables": shown} | _figures(draft, tables, style, errors)
     return facts | {"errors": errors} if errors else facts

@@ -9,6 +9,7 @@ from matplotlib.patches import Patch
 from nimsweep.measures.figures import Tiles
 from nimsweep.publish import canvas, wording
 from nimsweep.publish.canvas import Drawn, NothingToShow
+from nimsweep.publish.cells import show_grid
 from nimsweep.publish.colours import Colours
 from nimsweep.publish.tables import Tables
 
@@ -29,7 +30,7 @@ def draw(tables: Tables, spec: Tiles) -> Drawn:
     data = tables.rows.select(spec.label, spec.quantity).collect()
     known = data[spec.quantity].drop_nulls()
     if len(known) < 2:
-        raise NothingToShow(f"fewer than two {sweep.measure.unit}s have a {noun}")
+        raise NothingToShow(f"fewer than two {sweep.measure.unit}s have a proved {noun}")
     xs, ys = (pl.Series(names) for names in zip(*map(spec.place, data[spec.label])))
     wide = xs.n_unique() > _NAMED
     figure, (panel,) = canvas.panels(
@@ -38,8 +39,7 @@ def draw(tables: Tables, spec: Tiles) -> Drawn:
     colours, image = Colours(known, log=True, ordered=True), np.ones((ys.n_unique(), xs.n_unique(), 4))
     shades = {value: colours.of(value) for value in colours.classes} | {None: to_rgba(_OPEN)}
     image[_places(ys, panel.yaxis), _places(xs, panel.xaxis)] = [shades[value] for value in data[spec.quantity]]
-    panel.imshow(image, interpolation="none", aspect="auto")
-    panel.spines[:].set_visible(True)
+    show_grid(panel, (255 * image).round().astype(np.uint8))
     panel.set(xlabel=spec.xlabel, ylabel=spec.ylabel)
     colours.explain(
         figure, [panel], noun, {} if colours.scale else {v: Patch(color=shades[v]) for v in colours.classes}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from nimsweep.batch import Row
+from nimsweep.expressions import Expression
 from nimsweep.inputs import in_a_list
 from nimsweep.inputs.numbers import show
 from nimsweep.publish.grids import Maths, Ordered
@@ -27,6 +28,25 @@ def noun(sweep: Sweep, column: str) -> str:
             return f"{noun(sweep, column.removeprefix(side.prefixed('')))} ({side.name})"
     term = sweep.measure.vocabulary().get(column) if column in sweep.measure.columns else None
     return term.noun if term and term.noun else sweep.heading(column)
+
+
+def unit(sweep: Sweep) -> str:
+    """Return what one row is of. A set that has several rows, for its parameters or its sizes, is not that."""
+    measure = sweep.measure
+    if measure.rows_per_rank() > 1:
+        return "row"
+    if measure.unit == "set" and (measure.parameters or "sets" not in measure.sources()):
+        return "game"
+    return "row" if measure.unit == "position" and measure.games() else measure.unit
+
+
+def restriction(sweep: Sweep, group: str | None, where: Expression | None) -> str:
+    """Say which rows a figure or a fit is of, in a clause that starts with a comma. For all rows it is empty."""
+    words = ""
+    if group is not None:
+        counted = sweep.keys.groups[group].where
+        words = f", in the groups “{group}”" + (f" of the rows with {counted.text}" if counted else "")
+    return f"{words}, where {where.text}" if where else words
 
 
 def symbol(sweep: Sweep, column: str, others: Iterable[str]) -> Maths | None:

@@ -16,6 +16,7 @@ from nimsweep.measures.base import Measure, Monomial, Variant
 from nimsweep.measures.columns import Column, Columns
 from nimsweep.measures.engine import Engine, Progress
 from nimsweep.measures.figures import AnyFigure, Binned
+from nimsweep.study import doubts
 from nimsweep.study.comparing import Compared, Side
 from nimsweep.study.keys import Common
 from nimsweep.study.names import file_name, is_plain_name
@@ -112,8 +113,9 @@ class Sweep:
         return (*self.measure.labels, *self.measure.ranges(), *self.varied)
 
     def readings(self) -> list[str]:
-        """Say how the user's files of sets were read."""
-        return [words for source in self.measure.every_source() for words in source.readings()]
+        """Say how the user's files of sets were read, and warn of what has probably been misread."""
+        of_files = [words for source in self.measure.every_source() for words in source.readings()]
+        return [*of_files, *(f"{self.name}: {doubt}" for doubt in doubts.of_the_keys(self))]
 
     def numbers_per_row(self) -> int:
         return sum(measure.numbers_per_row() for measure in self.measures)
