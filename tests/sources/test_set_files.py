@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import nimsweep
 from nimsweep import InputError, Results, sources
+from nimsweep.inputs.numbers import words_in
 from nimsweep.inputs.set_tables import SetTable
 from nimsweep.sources import set_files
 from support import computed, results_of, subtraction
@@ -172,12 +173,12 @@ def test_lines_that_are_read_by_their_shape_give_what_they_give_singly(typed, ro
     source, lines = sources.parse([[1]], role), [f"id;{role}", "0;1", *(f"{i};{text}" for i, text in enumerate(typed))]
     table = SetTable(lines, role, ())
     try:
-        expected = [list(source.read(table.set_on(line))) for line in lines[1:]]
+        expected = [list(source.read(words_in(table.set_on(line)))) for line in lines[1:]]
     except InputError:
         with pytest.raises(InputError):
             set_files._from_table(lines, source, ())
     else:
-        assert set_files._from_table(lines, source, ())[0].tolist() == expected
+        assert set_files._from_table(lines, source, ()).sets.tolist() == expected
 
 
 def cells(moves, width=0, empty=""):

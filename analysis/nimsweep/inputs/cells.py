@@ -51,8 +51,10 @@ def split(line: str, separator: str) -> Row:
     if re.fullmatch(_RULED, line):
         return []
     line = re.sub(_NUMBERING, NUMBERED + separator, line.rstrip("\t;|, "))
-    if '"' not in line:
+    has_quotes = '"' in line
+    if not has_quotes:
         line = re.sub(rf"\s*[:=]\s*(?={_BRACKETED})|(?<=[\]}})]):\s*", separator, line)  # as in A = {2, 5}: 7
         line = re.sub(_BRACKETED, r'"\g<0>"', line)
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    cells = cells if has_quotes else [cell.replace('"', "") for cell in cells]
     return [cell.strip(" \t\"'=\u200b\ufeff").rstrip(",;") for cell in cells]

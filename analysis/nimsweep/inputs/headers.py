@@ -1,12 +1,13 @@
 """Find the header of a table of sets, and the columns that hold them, by the rules of docs/study.md."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from nimsweep.inputs import InputError, excerpt
+from nimsweep.inputs import InputError, cells, excerpt, in_a_list, suggest
 from nimsweep.inputs.cells import NUMBERED, Row, count
 from nimsweep.inputs.text import UNREADABLE
 
+SAMPLED_LINES = 1000  # that decide how a table is read; all must then fit that
 SET = r"[\[{(].*\d.*"
 NUMBERS = rf"[-+−]?\.?\d[\d\s.,;_eE+^…]*|{SET}"
 _ORDINAL = r"(?:first|second|third|fourth|fifth|smallest|middle|largest|\d+(?:st|nd|rd|th))(?: \w+)?"
@@ -61,11 +62,48 @@ def find(rows: list[Row], names: Sequence[str], spaced: bool) -> tuple[Row, int]
     return above, start
 
 
+def titles_in_words(lines: Sequence[str], titles: Sequence[int]) -> str:
+    """Name those titles, by the numbers of their lines, that have a digit and so might have been meant as rows."""
+    doubtful = [str(number) for number in titles if re.search(r"\d", lines[number - 1])]
+    return f", with line {in_a_list(doubtful)} taken for a title" if doubtful else ""
+
+
 def place_of(name: str, header: Row) -> int:
     for place, heading in enumerate(header):
         if re.fullmatch(re.escape(heading).replace(UNREADABLE, "."), name, re.IGNORECASE):
             return place
-    raise InputError(f"no header has the column {excerpt(name)}")
+    hint = f"; {suggest(name, filter(None, header))}" if header else ""
+    raise InputError(f"no header has the column {excerpt(name)}{hint}")
+
+
+def column(name: str, header: Row, rows: Mapping[int, Row], spaced: bool) -> dict[int, str]:
+    """Return the cells under a heading. They are given by line, as `rows` are, and an error starts with its line."""
+    try:
+        place = place_of(name, header)
+        if count(re.escape(header[place]), header) > 1:
+            raise InputError(f"two columns are headed {excerpt(name)}; rename one")
+    except InputError as error:
+        raise InputError(f"{max(1, min(rows, default=1) - 1)}: {error}") from None
+    for line, row in rows.items():
+        if len(row) > len(header):
+            raise InputError(
+                f"{line}: there are more cells than headings; put quotes around one that has several words"
+            )
+        if spaced and len(row) < len(header):
+            raise InputError(f"{line}: a cell is missing, and spaces do not show which; write NA there")
+    return {line: row[place] if place < len(row) else "" for line, row in rows.items()}
+
+
+class Table:
+    """The header of a table, which may be empty, and its rows by the numbers of their lines."""
+
+    def __init__(self, lines: list[str], names: Sequence[str]) -> None:
+        self.separator = cells.separator_of(lines[:SAMPLED_LINES])
+        filled = {number: row for number, line in enumerate(lines, 1) if (row := cells.split(line, self.separator))}
+        numbers = list(filled)
+        self.header, start = find(list(filled.values())[:SAMPLED_LINES], names, self.separator == " ")
+        self.rows = {number: filled[number] for number in numbers[start:] if filled[number] != self.header}
+        self.titles = titles_in_words(lines, numbers[: start - 1 if self.header else start])
 
 
 def _named_alike(header: Row, places: list[int]) -> list[int]:
@@ -79,21 +117,22 @@ def _named_alike(header: Row, places: list[int]) -> list[int]:
     return [i for i, kind in zip(places, kinds) if kind == commonest]
 
 
-def columns_of_sets(header: Row, rows: list[Row], names: Sequence[str]) -> list[int]:
-    """Return one column of whole sets, or those of single moves."""
+def columns_of_sets(header: Row, rows: list[Row], names: Sequence[str], carried: Sequence[str]) -> list[int]:
+    """Return one column of whole sets, or those of single moves. A carried column needs no other explanation."""
+    explained = "|".join([_NEVER_AN_ITEM, *map(re.escape, carried)])
     columns = [[row[i] for row in rows if i < len(row)] for i in range(len(header))]
     numeric = [i for i, column in enumerate(columns) if count(NUMBERS, column)]
     not_text = [i for i, column in enumerate(columns) if count(r".*\d.*", column) or not count(r"(?!NA$).+", column)]
     items = [i for i in not_text if count(ITEM_HEADING, [header[i]])]
     for i in (i for name in names for i in numeric if header[i] == name):
         # A column of single numbers may only number the rows, if others could hold the moves.
-        rivals = [j for j in numeric if j != i and not count(_NEVER_AN_ITEM, [header[j]])]
+        rivals = [j for j in numeric if j != i and not count(explained, [header[j]])]
         if count(rf"{SET}|.*\d[\s,;]+\d.*", columns[i]) or not rivals or (header[i] == names[0] and len(items) < 2):
             return [i]
     if len(bracketed := [i for i in numeric if count(SET, columns[i])]) == 1:
         return bracketed
     alike = _named_alike(header, items) or [i for i in not_text if header[i] == names[0]]
     for i in numeric:
-        if i not in alike and not (alike and count(_NEVER_AN_ITEM, [header[i]])):
+        if i not in alike and not (alike and count(explained, [header[i]])):
             raise InputError(f"is the column {excerpt(header[i])} part of the sets? Say which are in `columns:`")
     return alike or [0]

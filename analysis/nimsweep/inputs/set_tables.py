@@ -1,20 +1,28 @@
 """Read the set on each line of a table, by the rules of docs/study.md."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from nimsweep.inputs import InputError, cells, excerpt, headers, in_a_list
 from nimsweep.inputs.cells import Row, count
 from nimsweep.inputs.headers import ITEM_HEADING, SET
 from nimsweep.inputs.text import UNREADABLE
 
-_SAMPLED_LINES = 1000  # that decide how a table is read; all must then fit that
 _SET_HEADINGS = ("move", "set", "sets", "steps", "subtraction set", "s")
+_B_FILE = "if it is a b-file, whose second column is one set, write `bfile:` for `file:`"
 _TOTAL = r"(grand |sub)?(totals?|sum|average|mean|count)\W*"
 
 
 def _first_column_counts(rows: list[Row]) -> bool:
     return any(all(row[0] == str(number) for number, row in enumerate(rows, first)) for first in (0, 1))
+
+
+def _is_like_a_b_file(rows: list[Row]) -> bool:
+    """It has three or more pairs of numbers, and the first numbers count up by one."""
+    if len(rows) < 3 or not all(len(row) == count("[0-9]{1,1000}", row) == 2 for row in rows):
+        return False
+    return all(int(later[0]) == int(row[0]) + 1 for row, later in pairwise(rows))
 
 
 def _has_label(row: Row) -> bool:
@@ -32,29 +40,36 @@ def _refuse_doubtful_numbers(rows: list[Row], labelled: bool) -> None:
             return
         rows = [row[1:] or [""] for row in rows]
     if len(rows) > 2 and max(map(len, rows)) > 1 and _first_column_counts(rows):
+        if _is_like_a_b_file(rows):
+            cure = f"{_B_FILE}, or else {cure}"
         raise InputError(f"the first column could be row numbers or moves; {cure}")
 
 
 class SetTable:
-    """How a table is read. `chosen` has the columns that the user named, if any."""
+    """How a table is read. `chosen` has the columns that the user named for the sets, and `carried` others."""
 
-    def __init__(self, lines: list[str], role: str, chosen: Sequence[str]) -> None:
-        self._separator = cells.separator_of(head := lines[:_SAMPLED_LINES])
+    def __init__(self, lines: list[str], role: str, chosen: Sequence[str], carried: Sequence[str] = ()) -> None:
+        self._separator = cells.separator_of(head := lines[: headers.SAMPLED_LINES])
         filled = {number: row for number, line in enumerate(head, 1) if (row := cells.split(line, self._separator))}
         line_numbers, rows = [*filled, len(head) + 1], list(filled.values())
         self._names = [role, *(_SET_HEADINGS if role == "moves" else ("coins", "squares"))]
-        self._typed_header, start = headers.find(rows, [*self._names, *chosen], self._separator == " ")
+        self._typed_header, start = headers.find(rows, [*self._names, *chosen, *carried], self._separator == " ")
         self.first_line = line_numbers[start]
         titles = line_numbers[: start - 1 if self._typed_header else start]
-        self._titles_with_numbers = [str(number) for number in titles if re.search(r"\d", head[number - 1])]
+        self._titles = headers.titles_in_words(head, titles)
         rows = [row for row in rows[start:] if row != self._typed_header] or [[""]]
         self._widest = max(map(len, rows))
         self._labelled, self._bracketed = all(map(_has_label, rows)), all(count(SET, row) for row in rows)
         self._header = ["", *self._typed_header] if self._has_row_names(rows) else self._typed_header
         try:
-            self._columns = [headers.place_of(name, self._header) for name in chosen] or self._find_columns(rows)
+            self._columns = [headers.place_of(name, self._header) for name in chosen] or self._find_columns(
+                rows, carried
+            )
         except InputError as error:
             raise InputError(f"{line_numbers[len(titles)]}: {error}") from None
+        self.doubts: list[str] = []
+        if not self._header and _is_like_a_b_file(rows):
+            self.doubts.append(f"each line is read as a set of two, though the first column counts up; {_B_FILE}")
 
     def _has_row_names(self, rows: list[Row]) -> bool:
         """Return whether the header lacks a heading for the first column, as in the tables of R."""
@@ -65,11 +80,23 @@ class SetTable:
             return False
         return self._labelled or bool(count(ITEM_HEADING, header[:1]) and _first_column_counts(rows))
 
-    def _find_columns(self, rows: list[Row]) -> list[int]:
+    def _find_columns(self, rows: list[Row], carried: Sequence[str]) -> list[int]:
         header = [heading.lower() for heading in self._header]
         if header[:1] in ([], ["i"], ["k"], ["n"]) and not self._bracketed:
             _refuse_doubtful_numbers(rows, self._labelled and not header)
-        return headers.columns_of_sets(header, rows, self._names) if header else []
+        places = {heading: headers.place_of(heading, self._header) for heading in carried}
+        found = headers.columns_of_sets(header, rows, self._names, carried) if header else []
+        for heading, place in places.items():
+            if place in found:
+                raise InputError(
+                    f"is the carried column {excerpt(heading)} part of the sets? Say which are in `columns:`"
+                )
+        return found
+
+    def carried(self, heading: str, lines: Mapping[int, str]) -> dict[int, str]:
+        """Return the cells under a heading, on these lines, by the number of each."""
+        rows = {number: cells.split(line, self._separator) for number, line in lines.items()}
+        return headers.column(heading, self._header, rows, self._separator == " ")
 
     def words(self) -> str:
         """Say how the sets are found."""
@@ -80,8 +107,7 @@ class SetTable:
             where = "one a line, from the brackets alone" if self._bracketed else "one a line, after its label"
         else:
             where = "one a line"
-        titles = self._titles_with_numbers
-        return f"{where}, with line {in_a_list(titles)} taken for a title" if titles else where
+        return where + self._titles
 
     def _under_the_header(self, row: Row) -> Row:
         if dict(zip(map(str.lower, self._header), row)).get("all_but", "").lower() == "true":

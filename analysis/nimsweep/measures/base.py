@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
+from keyword import iskeyword
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema, model_validator
@@ -12,9 +13,9 @@ from pydantic import PlainSerializer, PlainValidator, WithJsonSchema, model_vali
 from nimsweep.batch import Batch, Flags, Lists, Row, Schema
 from nimsweep.games import guarded, registry
 from nimsweep.games.ruleset import Ruleset, parameters_of, traits
-from nimsweep.inputs import InputError, Misplaced, limits
+from nimsweep.inputs import InputError, Misplaced, excerpt, limits
 from nimsweep.inputs.fields import Several, Strict, at
-from nimsweep.measures.columns import GROUP, RESERVED, Columns, CycleColumns, Role
+from nimsweep.measures.columns import GROUP, RESERVED, Column, Columns, CycleColumns, Role
 from nimsweep.measures.figures import AnyFigure
 from nimsweep.measures.tables import Table
 from nimsweep.measures.vocabulary import COIN_TERMS, TERMS, Term
@@ -72,10 +73,24 @@ class Measure(Strict):
                 with at(key):
                     part.refuse_far_moves()
         self.ranked().spans()
+        self._check_carried_names()
         for name in self.ranges():
             if name in (*self.columns, *RESERVED) or (name in STEP_COLUMNS and name in (self.parameters or ())):
                 raise InputError(registry.COLUMN_CLASH.format(name))
         return self
+
+    def _check_carried_names(self) -> None:
+        taken = {*self.own_columns(), *self.ranges(), *self.vocabulary(), *RESERVED, *STEP_COLUMNS}
+        for key, source in self.sources().items():
+            for name in source.carried():
+                if name in taken or not name.isidentifier() or iskeyword(name):
+                    cause = f"cannot carry a column as {excerpt(name)}, which is taken or is not a plain name"
+                    raise Misplaced((key, "carry"), cause, "give it another, as in `carry: {claimed: period}`")
+                taken.add(name)
+
+    def carried(self) -> Schema:
+        """Return the columns that are taken from the user's files."""
+        return {name: kind for source in self.sources().values() for name, kind in source.carried().items()}
 
     def largest_heap(self) -> int:
         """Return a heap that the measure does not go beyond."""
@@ -152,7 +167,7 @@ class Measure(Strict):
     @cached_property
     def columns(self) -> Columns:
         """Those of the table, without its ranges and `let`."""
-        return self.own_columns()
+        return self.own_columns() | {name: Column(kind) for name, kind in self.carried().items()}
 
     def schema_with_ranges(self) -> Schema:
         kinds: Schema = {name: column.kind for name, column in self.columns.items()}
@@ -222,7 +237,7 @@ class Measure(Strict):
 
     def result_names(self) -> list[str]:
         """Return the columns that are computed, and not given."""
-        given = (*self.labels, *self.varied(), "size", GROUP, "cells")
+        given = (*self.labels, *self.varied(), "size", GROUP, "cells", *self.carried())
         return [name for name in self.columns if name not in given]
 
     def terms_to_draw(self, row: Row) -> int | None:

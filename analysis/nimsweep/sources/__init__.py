@@ -8,7 +8,7 @@ from nimsweep.sources.all_but import AllBut
 from nimsweep.sources.base import Role, Source
 from nimsweep.sources.enumerated import Enumerated
 from nimsweep.sources.family import Family
-from nimsweep.sources.file import File
+from nimsweep.sources.file import BFile, File
 from nimsweep.sources.infinite import NAMED, Formula, Named
 from nimsweep.sources.listed import Listed
 from nimsweep.sources.partitions import Partitions
@@ -19,6 +19,7 @@ FORMS: tuple[type[Source], ...] = (
     Family,
     Sampled,
     File,
+    BFile,
     AllBut,
     Named,
     Formula,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from nimsweep.batch import Batch
+from nimsweep.batch import Batch, Schema
 from nimsweep.inputs import Misplaced
 from nimsweep.sources.base import Nouns, Source
 from nimsweep.sources.field import MoveSets
@@ -20,6 +20,9 @@ class AllBut(Source):
 
     def parameters(self) -> Ranges:
         return self.all_but.parameters()
+
+    def carried(self) -> Schema:
+        return self.all_but.carried()
 
     def parts(self) -> list[Source]:
         return [self, *self.all_but.parts()]

@@ -81,9 +81,14 @@ class Source(Strict):
         """Return the integer columns that this form adds, with their values."""
         return {}
 
+    def carried(self) -> Schema:
+        """Return the columns that this form takes from a file."""
+        return {}
+
     def schema_in(self) -> Schema:
         shape: Schema = {self._role: "list", "size": "int", "max_move": "int"}
-        return shape | dict.fromkeys(self.parameters(), "int")
+        shape |= dict.fromkeys(self.parameters(), "int")
+        return shape | self.carried()
 
     def parts(self) -> list["Source"]:
         """Return this source and those within it."""

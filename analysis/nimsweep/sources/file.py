@@ -1,10 +1,7 @@
-"""`sets: {file: sets.csv}`: one set a row. The results folder gets a copy of the sets, which the jobs read."""
+"""`sets: {file: sets.csv}` has one set a row, and `sets: {bfile: b000040.txt}` is one set."""
 
-import hashlib
-import io
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import PrivateAttr
@@ -12,48 +9,25 @@ from pydantic import PrivateAttr
 from nimsweep.batch import Batch, Lists
 from nimsweep.inputs import InputError, numbers, plural
 from nimsweep.inputs.fields import Several, at
-from nimsweep.sources.base import Nouns, Source
+from nimsweep.sources.base import Nouns
+from nimsweep.sources.copied import Carry, Copied
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
-class File(Source):
-    key = "file"
-    file: str
-    columns: Several[str] | None = None
-    _path: Path = PrivateAttr()
+class _CopiedSets(Copied):
     _sets: Lists = PrivateAttr()
-    _how: str = PrivateAttr()
 
-    def check(self, folder: Path) -> None:
-        from nimsweep.sources import set_files  # which loads polars
+    def _content(self) -> bytes:
+        return self._sets.offsets.tobytes() + bytes(self._sets.items.tobytes())
 
-        with at("file"):
-            self._path = folder / Path(self.file).expanduser()
-            self._sets, self._how = set_files.read(self._path, self, self.columns or ())
-            if not len(self._sets):
-                raise InputError(f"{self._path} has no sets; write one a row, such as 2,5,7")
-
-    def readings(self) -> list[str]:
-        first = numbers.show(self._sets[np.array([0])].items.tolist())
-        return [f"Read {self.file}: {plural(len(self._sets), 'set')}, {self._how}. The first is {first}."]
-
-    @cached_property
-    def _copy(self) -> str:
-        content = self._role.encode() + self._sets.offsets.tobytes() + self._sets.items.tobytes()
-        return f"inputs/{hashlib.sha256(content).hexdigest()[:20]}.parquet"
-
-    def plain(self) -> dict[str, Any]:
-        return {key: value for key, value in super().plain().items() if key != "columns"} | {"file": self._copy}
-
-    def files(self) -> dict[str, bytes]:
+    def _column(self) -> "pl.Series":
         import polars as pl
 
         rows = np.repeat(np.arange(len(self._sets)), self._sets.sizes)
-        items = pl.DataFrame({"row": rows, self._role: self._sets.items.astype(np.int64)})
-        items.group_by("row", maintain_order=True).all().drop("row").rechunk().write_parquet(copy := io.BytesIO())
-        return {self._copy: copy.getvalue()}
-
-    def paths(self) -> list[Path]:
-        return [self._path]
+        items = pl.DataFrame({"row": rows, "items": self._sets.items.astype(np.int64)})
+        return items.group_by("row", maintain_order=True).all()["items"]
 
     def describe(self, nouns: Nouns) -> str:
         return f"{plural(len(self._sets), nouns.whole)} from a file"
@@ -62,4 +36,47 @@ class File(Source):
         return [range(len(self._sets))]
 
     def generate(self, ranks: range) -> Batch:
-        return self.batch(self._sets[np.arange(ranks.start, ranks.stop)])
+        return self._with_carried(self.batch(self._sets[np.arange(ranks.start, ranks.stop)]), ranks)
+
+
+class File(_CopiedSets):
+    key = "file"
+    file: str
+    columns: Several[str] | None = None
+    carry: Carry | None = None
+    _doubts: list[str] = PrivateAttr()
+
+    def check(self, folder: Path) -> None:
+        from nimsweep.sources import set_files  # which loads polars
+
+        carry = self.carry or {}
+        with at("file"):
+            self._path = folder / Path(self.file).expanduser()
+            found = set_files.read(self._path, self, self.columns or (), list(carry.values()))
+            if not len(found.sets):
+                raise InputError(f"{self._path} has no sets; write one a row, such as 2,5,7")
+        self._sets = found.sets
+        self._carried = {name: found.carried[heading] for name, heading in carry.items()}
+        self._doubts = list(found.doubts)
+        first = numbers.show(self._sets[np.array([0])].items.tolist())
+        self._reading = f"Read {self.file}: {plural(len(self._sets), 'set')}, {found.how}. The first is {first}."
+
+    def warnings(self) -> list[str]:
+        return [f"In {self.file}, {doubt}." for doubt in self._doubts]
+
+
+class BFile(_CopiedSets):
+    key = "bfile"
+    bfile: str
+
+    def check(self, folder: Path) -> None:
+        from nimsweep.sources import set_files  # which loads polars
+
+        with at("bfile"):
+            self._path = folder / Path(self.bfile).expanduser()
+            terms, how = set_files.read_b_file(self._path, self.origin)
+            items = self.read(terms)
+        self._sets = Lists.of([items])
+        self._reading = (
+            f"Read {self.bfile}: one set of {plural(len(items), 'number')}, {how}. It ends at {items[-1]:,}."
+        )

@@ -16,7 +16,7 @@ def _product(steps: Batch, inner: Batch) -> Batch:
     left = steps.take(np.repeat(np.arange(steps.size), inner.size))
     right = inner.take(np.tile(np.arange(inner.size), steps.size))
     labels = (*right.labels, *left.labels)
-    return Batch(left.size, right.columns | left.columns, left.nulls, labels)
+    return Batch(left.size, right.columns | left.columns, right.nulls | left.nulls, labels)
 
 
 @dataclass
