@@ -34,6 +34,11 @@ class _Ledger:
             self._jobs.pop(job, None)
             self._save()
 
+    def remove_unsubmitted(self) -> None:
+        with self._lock:
+            self._jobs = {job: submission for job, submission in self._jobs.items() if submission}
+            self._save()
+
     def submissions(self) -> list[Any]:
         with self._lock:
             return [submission for submission in self._jobs.values() if submission and submission.external_jobid]
@@ -74,6 +79,7 @@ def track_jobs(executor: Any) -> None:
         self.wait = False  # for the thread that asks for states; it may sleep for minutes, so it is not joined
         if hasattr(self, "_job_submission_executor"):  # the threads in which the SLURM plugin calls sbatch
             self._job_submission_executor.shutdown(cancel_futures=True)
+            ledger.remove_unsubmitted()
         if submissions := ledger.submissions():
             self.cancel_jobs(submissions)
 
@@ -101,11 +107,11 @@ def _squeue(*options: str) -> list[str] | None:
 
 
 def still_in_slurm(ids: list[str | None]) -> list[str | None]:
-    """Return those of the jobs that SLURM still has, or all if it does not say."""
+    """Return those of the jobs that SLURM may still have, which is all if it does not say."""
     if not ids:
         return []
     lines = _squeue("--array", "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED", "--format=%i")
-    return ids if lines is None else [job for job in ids if job in lines]
+    return ids if lines is None else [job for job in ids if job is None or job in lines]
 
 
 def pending_in_slurm(folder: Folder) -> str | None:

@@ -68,7 +68,7 @@ def _with_full_profile_paths(words: Sequence[str]) -> list[str]:
 def refuse_storage(provider: str | None) -> None:
     if provider:
         raise InputError(
-            f"nimsweep writes to a shared file system, and cannot use the storage provider {provider!r};"
+            f"the results need a shared file system, not the storage provider {provider!r};"
             " leave out `default-storage-provider`"
         )
 

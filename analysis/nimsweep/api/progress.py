@@ -71,7 +71,7 @@ class Progress(_Counts):
 
     def _so_far(self) -> str:
         if not self.done:
-            return f"working on {plural(self.total, self.unit)}" if self.unit else "working"
+            return f"working on {plural(self.total, self.unit)}" if self.unit else "working on the first rows"
         return f"{self.done:,} of {plural(self.total, self.unit)}" if self.unit else f"{int(100 * self.share)}% done"
 
     def __str__(self) -> str:

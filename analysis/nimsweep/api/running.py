@@ -5,7 +5,7 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from typing import TYPE_CHECKING
 
 import platformdirs
@@ -94,16 +94,15 @@ def _cancel(snakemake: Snakemake) -> None:
 
 def _leave_the_queue(snakemake: Snakemake, folder: Folder, slurm: bool) -> None:
     """Cancel the jobs of a run that is cut short, and name those that may remain."""
-    remaining = None
-    try:
-        if snakemake.wait(0) is None:
+    if snakemake.wait(0) is None:
+        with suppress(KeyboardInterrupt):  # a second Ctrl-C; the first is still on its way up
             _cancel(snakemake)
-        if slurm and snakemake.wait(0) is not None:  # so no submission is under way
-            remaining = cluster_queue.still_in_slurm(cluster_queue.unfinished(folder))
+    snakemake.kill()
+    remaining = cluster_queue.unfinished(folder)
+    try:
+        if slurm:
+            remaining = cluster_queue.still_in_slurm(remaining)
     finally:
-        snakemake.kill()
-        if remaining is None:
-            remaining = cluster_queue.unfinished(folder)
         if remaining:
             logging.getLogger("nimsweep").warning(cluster_queue.may_remain(remaining))
 
