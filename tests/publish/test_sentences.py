@@ -71,7 +71,8 @@ def test_only_a_built_in_game_is_said_to_have_an_independent_check(game, tmp_pat
 
 def test_an_error_of_latex_gives_its_cause_and_the_log(tmp_path, monkeypatch):
     def fail(*arguments):
-        raise RuntimeError("latex was not able to process the following string:\nb'lp'\n\n! File `x.sty' not found.\n")
+        complaint = "! Package error: " + "so " * 20 + "x.\nsty is not found."
+        raise RuntimeError(f"latex was not able to process the following string:\nb'lp'\n\n{complaint}\n")
 
     monkeypatch.setattr(figures, "draw", fail)
     (error,) = published(COUNTS | {"default_figures": True}, tmp_path)["errors"]

@@ -1,5 +1,6 @@
 """Make all that is published of one sweep: its CSV, figures, LaTeX tables and fits."""
 
+import re
 import traceback
 from base64 import b64encode
 from collections.abc import Iterator
@@ -24,7 +25,8 @@ def _cause(error: Exception) -> str:
     first, *rest = f"{type(error).__name__}: {error}".splitlines()
     if first.endswith(":"):
         first = " ".join([first, *rest[:1]])
-    complaints = [line.removeprefix("! ").rstrip(".") for line in rest if line.startswith("! ")]
+    unbroken = re.sub(r"(?m)^(! .{77})\n", r"\1", "\n".join(rest))  # TeX breaks a line after 79 letters
+    complaints = re.findall(r"(?m)^! (.*?)\.?$", unbroken)
     return f"{'; '.join([first, *complaints[:1]])}; {headlines.SEE_THE_LOG}"
 
 
