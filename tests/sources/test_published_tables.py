@@ -73,7 +73,7 @@ def test_a_doubtful_file_keeps_its_released_reading_with_a_warning(saved, conten
 )
 def test_files_of_codes(saved, content):
     rows = computed(octal(saved(content)))
-    assert [(row["code"], row["period"]) for row in rows] == [("0.07", 34), ("0.77", 12), ("4.", 2), ("0.", 1)]
+    assert [(row["code"], row["period"]) for row in rows] == [("0.07", 34), ("0.77", 12), ("4.", 2), ("0.0", 1)]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_bad_file_of_codes_names_its_line(saved, content, message):
 
 
 def test_a_b_file_is_one_set(saved):
-    file = saved("# A test\n1 1\n2 2\n3 4\n4 6\n5 8\n6 12\n")
+    file = saved("```txt\n# A test\n1 1\n2 2\n3 4\n4 6\n5 8\n6 12\n```\n")
     assert computed(subtraction({"bfile": file}, measure="density", heaps=14))[-1]["p_count"] == 4
     assert column(subtraction({"bfile": file}), "moves") == [[1, 2, 4, 6, 8, 12]]
     with pytest.raises(InputError, match="bfile"):
@@ -126,6 +126,8 @@ def test_every_source_that_reads_a_file_can_carry(saved):
     assert column(values, "claimed") == [7, 21, None] * 2
     codes = saved("code share\n0.07 0.5\n0.77 NA\n0.137 $1$")
     assert column(octal(codes, carry="share", standard=True), "share") == [None, 1.0]
+    assert column(octal(saved("code,note\n**0.77**,R&D at $.5"), carry="note"), "note") == ["R&D at $.5"]
+    assert column(octal(saved("code & p \\\\\n$0.77$ & $12$ \\\\"), carry="p"), "p") == [12]
 
 
 @pytest.mark.parametrize(

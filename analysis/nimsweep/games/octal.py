@@ -31,7 +31,7 @@ def read_code(value: object) -> str:
     """Return a code as the tables have it.
 
     >>> read_code(".77"), read_code("0.770"), read_code("**0·77**"), read_code(4), read_code("0.0")
-    ('0.77', '0.77', '0.77', '4.', '0.')
+    ('0.77', '0.77', '0.77', '4.', '0.0')
     """
     if isinstance(value, list | tuple | dict):
         raise InputError(f"expected one octal code, such as 0.137, not {excerpt(value)}")
@@ -53,7 +53,7 @@ def read_code(value: object) -> str:
         raise InputError(f"the leading digit of {excerpt(text)} must be 0, or 4 to split a heap without taking from it")
     if len(places) > limits.CODE_DIGITS:
         raise InputError(f"{excerpt(text)} has more than {limits.CODE_DIGITS} digits after its point")
-    return f"{leading}.{places}"
+    return "0.0" if leading == "0" and not places else f"{leading}.{places}"
 
 
 class StandardForm(NamedTuple):
@@ -68,7 +68,7 @@ class Octal(HeapGame):
 
     @cached_property
     def digits(self) -> tuple[int, ...]:
-        return tuple(map(int, self.code.replace(".", "")))
+        return tuple(map(int, self.code.rstrip("0").replace(".", "")))
 
     @property
     def last_place(self) -> int:

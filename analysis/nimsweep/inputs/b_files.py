@@ -1,12 +1,13 @@
 """Read a b-file of the OEIS: each line has an index n, and the term a(n)."""
 
 from nimsweep.inputs import InputError, cells, headers, limits
+from nimsweep.inputs.notation import as_typed
 from nimsweep.inputs.numbers import bounded, whole
 
 
 def terms_in(text: str, least: int) -> tuple[list[int], str]:
     """Return the terms, and say how they were found. An error starts with the number of its line."""
-    table = headers.Table(cells.lines_of(text), ["n", "a(n)"])
+    table = headers.Table(cells.lines_of(as_typed(text)), ["n", "a(n)"])
     terms: list[int] = []
     due = None  # the next index
     for line, row in table.rows.items():
@@ -21,4 +22,6 @@ def terms_in(text: str, least: int) -> tuple[list[int], str]:
         except InputError as error:
             raise InputError(f"{line}: {error}") from None
         due = index + 1
+    if not terms:
+        raise InputError(" is empty; a b-file has a line `n a(n)` for each term")
     return terms, f"from the second column{table.titles}"

@@ -14,6 +14,7 @@ class CodeTable:
     """`codes` has what was typed for the code on each line. An error starts with the number of its line."""
 
     def __init__(self, text: str, carried: Sequence[str]) -> None:
+        self._text = text
         # As .07 and 4. would be taken for a word and for the number of an item, they get their zeros.
         text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", as_typed(text))
         text = re.sub(r"^([ \t]*\d+\.)(?=[ \t])", r"\g<1>0", text, flags=re.MULTILINE)
@@ -41,7 +42,11 @@ class CodeTable:
                 raise InputError(f"{line}: {excerpt(both)} could be one code; write it with a point")
 
     def carried(self, heading: str) -> dict[int, str]:
-        return headers.column(heading, self._table.header, self._table.rows, self._table.separator == " ")
+        """Return the cells under a heading, by line. They are as saved, unless typesetting makes the table's rules."""
+        table, lines = self._table, cells.lines_of(self._text)
+        saved = {line: cells.split(lines[line - 1], table.separator) for line in table.rows}
+        rows = {line: saved[line] if len(saved[line]) == len(row) else row for line, row in table.rows.items()}
+        return headers.column(heading, table.header, rows, table.separator == " ")
 
     def words(self) -> str:
         where = f"from the column {self._heading}" if self._heading else "from the first column"

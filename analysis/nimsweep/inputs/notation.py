@@ -7,6 +7,7 @@ _FONT = r"\\(?:math|text)(?:bf|it|rm|sf|tt|sc|cal|bb)?|\\(?:emph|bm|boldsymbol|o
 _SPACE = r"(?:\\[,;:! ]|\\q?quad\b|~)"
 # In order: a pattern, and what it stands for. None adds or removes a line.
 _REWRITES = [
+    (r"^```.*", ""),  # a fence of Markdown
     # LaTeX's tables, mathematics, fonts and spaces. A thin space between digits may mark thousands, so it stays.
     (r"^[ \t]*\\(?:begin|end|caption|label|centering)\b.*|\\(?:hline|(?:top|mid|bottom)rule)\b|\\\\", ""),
     (r"(?<!\\)&(?!\w+;)", "|"),
@@ -14,7 +15,7 @@ _REWRITES = [
     (r"\\\{|\\lbrace\b", "⦃"),  # for now, to tell a set's braces from LaTeX's own
     (r"\\\}|\\rbrace\b", "⦄"),
     (r"\\[lc]?dots[bc]?(?:\{\})?|[…⋯]|\. \. \.", "..."),
-    (r" *(?:\{\\cdot\}|\\cdot(?:\{\})?) *|\{\.\}|[·⋅∙]|(?<=\d)•|•(?=\d)", "."),
+    (r"(?<! ) *(?:\{\\cdot\}|\\cdot(?:\{\})?) *|\{\.\}|[·⋅∙]|(?<=\d)•|•(?=\d)", "."),
     (r"\^\{(\d+)\}", r"^\1"),
     (rf"(?:{_FONT}) *\{{([^{{}}\n]*)\}}|\{{\\(?:bf|it|rm|tt|cal)\b *([^{{}}\n]*)\}}", r"\1\2"),
     (r"(?<![^\W\d_])[Nℕ] *(?:\\setminus|[\\∖−-]) *(?=[{⦃])", "all but "),
