@@ -66,7 +66,7 @@ def test_a_complement_is_not_taken_for_its_set(printed):
 
 
 @pytest.mark.parametrize(
-    "printed", ["range(1, 9)", "FES(2,3)", r"\{1\,500\}", "1{,}500", "2²", "2·3", r"\overline{2,3}"]
+    "printed", ["range(1, 9)", "FES(2,3)", r"\{1\,500\}", "1{,}500", "2²", "1 ~ 5", "$2$$5$", "2·3", r"\overline{2,3}"]
 )
 def test_what_may_be_another_set_is_refused(printed):
     with pytest.raises(InputError):

@@ -4,14 +4,14 @@ import re
 
 _SUBSCRIPT = r"(?:_\w+|_\{\w+\}|[\d₀-₉]+)?'?"
 _FONT = r"\\(?:math|text)(?:bf|it|rm|sf|tt|sc|cal|bb)?|\\(?:emph|bm|boldsymbol|operatorname)"
-_SPACE = r"(?:\\[,;:! ]|\\q?quad\b|~)"
+_SPACE = r"(?:\\[,;:! ]|\\q?quad\b|(?<=[,=])~|~(?==))"
 # In order: a pattern, and what it stands for. None adds or removes a line.
 _REWRITES = [
     (r"^```.*", ""),  # a fence of Markdown
     # LaTeX's tables, mathematics, fonts and spaces. A thin space between digits may mark thousands, so it stays.
     (r"^[ \t]*\\(?:begin|end|caption|label|centering)\b.*|\\(?:hline|(?:top|mid|bottom)rule)\b|\\\\", ""),
     (r"(?<!\\)&(?!\w+;)", "|"),
-    (r"[$`]|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)\b", ""),
+    (r"(?<![\d$`])[$`]+|[$`]+(?![\d$`])|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)\b", ""),
     (r"\\\{|\\lbrace\b", "⦃"),  # for now, to tell a set's braces from LaTeX's own
     (r"\\\}|\\rbrace\b", "⦄"),
     (r"\\[lc]?dots[bc]?(?:\{\})?|[…⋯]|\. \. \.", "..."),
