@@ -51,7 +51,9 @@ def choice(what: str, word: object, choices: Iterable[str]) -> str:
 
 def shortened(value: object) -> str:
     """Write a value for a message. A list or a mapping is written as a study file has it."""
-    text = str(value).replace("'", "") if isinstance(value, list | tuple | dict) else str(value)
+    text = str(value)
+    if isinstance(value, list | tuple | dict):
+        text = text.replace("'", "").replace(": None", "").replace("None", "null")
     return text if len(text) <= 60 else text[:57] + "..."
 
 
