@@ -16,11 +16,13 @@ _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 def _items_of(sequence: yaml.SequenceNode) -> list[yaml.Node]:
     """Return the items of a list. YAML cuts `[S(1, 2), S(3, 4)]` at every comma, so those in parentheses are mended."""
+    if not sequence.flow_style or not any(isinstance(item.value, str) and "(" in item.value for item in sequence.value):
+        return list(sequence.value)
     items: list[yaml.Node] = []
     opened: list[int] = []  # for each parenthesis that is still open, the place of its item
     for item in sequence.value:
         items.append(item)
-        if not sequence.flow_style or not isinstance(item, yaml.ScalarNode) or item.style:
+        if not isinstance(item, yaml.ScalarNode) or item.style:
             opened.clear()
             continue
         first = len(items) - 1
