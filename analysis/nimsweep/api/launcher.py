@@ -57,6 +57,12 @@ def _end_with_the_parent() -> None:
     os.killpg(0, signal.SIGKILL)
 
 
+def _interrupt(*_: object) -> None:
+    """Snakemake cancels its jobs while it handles the interrupt, and a repeated one must not break into that."""
+    if sys.exception() is None:
+        raise KeyboardInterrupt
+
+
 def _main() -> int:
     gc.set_threshold(100_000)
     from snakemake.cli import main
@@ -65,7 +71,7 @@ def _main() -> int:
         return 1
     arguments, variables, folder, log = json.loads(line)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGINT, _interrupt)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     os.environ.update(variables)
     os.chdir(folder)  # not --directory, which the SLURM plugin passes on without proper quoting

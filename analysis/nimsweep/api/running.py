@@ -84,12 +84,12 @@ def _failure(folder: Folder, plan: Plan, watcher: Watcher) -> Exception:
 
 def _cancel(snakemake: Snakemake) -> None:
     """Have Snakemake cancel its jobs, and wait for that."""
-    snakemake.interrupt()
     logging.getLogger("nimsweep").warning("cancelling the cluster's jobs; a second Ctrl-C does not wait for that")
     STEPS.info("cancelling")
     deadline = time.monotonic() + CANCEL_SECONDS
-    while snakemake.wait(0.05) is None and time.monotonic() < deadline:  # short waits, so that Ctrl-C is heard
-        pass
+    while snakemake.wait(0) is None and time.monotonic() < deadline:
+        snakemake.interrupt()  # again and again, as a signal that reaches another of its threads does not wake it
+        snakemake.wait(1)
 
 
 def _leave_the_queue(snakemake: Snakemake, folder: Folder, slurm: bool) -> None:
