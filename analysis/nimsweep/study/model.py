@@ -30,7 +30,7 @@ def _one_or_more(files: object) -> object:
 class Outline(Strict):
     sweeps: dict[str, Any]
     title: str | None = None
-    style: Annotated[list[str], BeforeValidator(_one_or_more, str | list[str])] = []
+    style: Annotated[list[str], BeforeValidator(_one_or_more, str | list[str])] | None = None
     plugins: Several[str] | None = None
 
 
@@ -66,9 +66,9 @@ class Study:
                         raise Misplaced(("game",), "a run needs the game's file, as its jobs are other processes", cure)
             _check_labels(sweeps)
             with at("style"):
-                style = _combined([_read_style(folder / file) for file in outline.style])
+                style = _combined([_read_style(folder / file) for file in outline.style or ()])
         paths = [Path(document.name)] if document else []
-        paths += [folder / file for file in outline.style]
+        paths += [folder / file for file in outline.style or ()]
         for sweep in sweeps.values():
             paths += [path for source in sweep.measure.every_source() for path in source.paths()]
         return Study(
