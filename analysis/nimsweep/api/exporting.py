@@ -1,28 +1,52 @@
 """Pack finished results into one zip, for an archive or a referee."""
 
+import hashlib
+import json
 import os
 import shutil
 import zipfile
+import zlib
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import yaml
 
 from nimsweep.api.results import Results
-from nimsweep.inputs import InputError
+from nimsweep.inputs import InputError, Json
 from nimsweep.pipeline import lock, stored
 from nimsweep.pipeline.folder import STATE, UNFINISHED, Folder, sha256
 from nimsweep.publish import readme
 from nimsweep.study.stored import sweep_of_results
 
 _MARK = b"Made by nimsweep export."  # the zip's comment
+_UNHASHED = ("README.md", "requirements.txt", "study.yaml", "manifest.json", stored.VERIFICATION)
 _COMPRESSED_ALREADY = (".parquet", ".png", ".pdf")
 
 
-def _is_ours(path: Path) -> bool:
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return archive.comment == _MARK
-    return False
+def _check_replaceable(path: Path) -> None:
+    """Refuse to replace anything but an export that is as it was written."""
+    hint = "and would be replaced; move it, or choose another -o"
+    with suppress(OSError, zipfile.BadZipFile, zlib.error, ValueError, LookupError), zipfile.ZipFile(path) as archive:
+        if archive.comment == _MARK:
+            hashes = json.loads(archive.read("manifest.json"))["files"]
+            changed = [entry.filename for entry in archive.infolist() if not _is_as_packed(archive, entry, hashes)]
+            if not changed:
+                return
+            hint = f"as {changed[0]} was added to it or edited, {hint}"
+    raise InputError(f"{path} is not an export as nimsweep wrote it, {hint}")
+
+
+def _is_as_packed(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, hashes: Json) -> bool:
+    """The few files that have no hash are known by having no date: any tool that rewrites one gives it a date."""
+    if entry.date_time != _entry(entry.filename).date_time:
+        return False
+    if entry.filename not in hashes:
+        return entry.filename in _UNHASHED
+    digest = hashlib.sha256()
+    with archive.open(entry) as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return bool(digest.hexdigest() == hashes[entry.filename])
 
 
 def _check_finished(results: Results) -> None:
@@ -53,17 +77,16 @@ def _entry(name: str) -> zipfile.ZipInfo:
 def _pack(results: Results, path: Path) -> None:
     manifest = results.manifest
     sweeps = [sweep_of_results(manifest, name, results.folder, run_plugins=False) for name in results.sweeps]
-    versions = {"nimsweep": manifest["nimsweep"]} | manifest["versions"]
-    requirements = f"# Python {versions.pop('python')}\n" + "".join(
-        f"{name}=={version}\n" for name, version in versions.items()
-    )
-    names, verified = [*manifest["files"], "manifest.json"], stored.verification(Folder(results.folder))
+    names = [*manifest["files"], "manifest.json"]
+    verified = stored.verification(Folder(results.folder))
     if verified and verified["manifest_sha256"] == sha256(results.folder / "manifest.json"):
         names.append(stored.VERIFICATION)
+    else:
+        verified = None
     with zipfile.ZipFile(path, "w") as archive:
         archive.comment = _MARK
-        archive.writestr(_entry("README.md"), readme.text(manifest, sweeps))
-        archive.writestr(_entry("requirements.txt"), requirements)
+        archive.writestr(_entry("README.md"), readme.text(manifest, sweeps, verified))
+        archive.writestr(_entry("requirements.txt"), readme.requirements(manifest))
         if "study.yaml" not in names:  # the one in the folder is the user's own edit of it
             archive.writestr(_entry("study.yaml"), yaml.safe_dump(manifest["study"], sort_keys=False))
         for name in sorted(names):
@@ -74,12 +97,12 @@ def _pack(results: Results, path: Path) -> None:
 
 
 def export(folder: str | os.PathLike[str], output: str | os.PathLike[str]) -> Path:
-    """Write the study, its tables and figures, and a README into a zip. It replaces only an earlier export."""
+    """Write the study, its tables and figures, and a README into a zip. It replaces only an unedited export."""
     path, root = Path(output), Path(folder)
     if path.suffix.lower() != ".zip" or not path.parent.is_dir():
         raise InputError(f"cannot write {path}: its name must end in .zip, and its folder must exist")
-    if os.path.lexists(path) and not _is_ours(path):
-        raise InputError(f"{path} is not an export of nimsweep's and would be replaced; move it, or choose another -o")
+    if os.path.lexists(path):
+        _check_replaceable(path)
     with ExitStack() as stack:
         if os.access(root / STATE, os.W_OK):
             stack.enter_context(lock.locked(Folder(root)))
