@@ -1,5 +1,6 @@
 """What goes into a paper: tables in one column and two, honest default figures, the example paper and the export."""
 
+import json
 import os
 import random
 import re
@@ -12,9 +13,11 @@ import pytest
 import nimsweep
 from nimsweep.inputs import InputError
 from nimsweep.measures.tables import Table
-from nimsweep.publish import latex
+from nimsweep.pipeline.folder import Folder
+from nimsweep.publish import latex, listings
 from nimsweep.publish.grids import AtLeast, Grid, Maths, Ordered, Power, Word, compressed
-from support import ROOT, results_of, shell, subtraction, write_study
+from nimsweep.publish.tables import Tables
+from support import ROOT, reduce_to_tables, results_of, shell, subtraction, write_study
 
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex") and "CI" not in os.environ, reason="no pdflatex")
 SIGNS = "⊕ ⊆ ⌊x⌋ Sierpińska ę ı ℕ x² Erdős 50% {a_b}"
@@ -225,8 +228,65 @@ def test_an_export_is_whole_and_always_the_same(results, cli, tmp_path):
         *("figures", "inputs", "tables"),
     }
     assert "| `preperiod` |" in (tmp_path / "unpacked/README.md").read_text()
-    assert f"polars=={pl.__version__}" in (tmp_path / "unpacked/requirements.txt").read_text()
+    required = (tmp_path / "unpacked/requirements.txt").read_text().splitlines()
+    assert f"polars=={pl.__version__}" in required and not any(line.startswith("nimsweep") for line in required)
     assert nimsweep.verify("unpacked", sample=3, run_plugins=True).ok
+
+
+@pytest.mark.parametrize("name", ["cover-letter.txt", "README.md", "tables/s.csv"])
+def test_an_export_that_the_user_changed_is_not_replaced(out, refused, tmp_path, name):
+    with zipfile.ZipFile(nimsweep.export(out, "first.zip")) as old, zipfile.ZipFile("a.zip", "w") as new:
+        new.comment = old.comment
+        for entry in old.infolist():
+            if entry.filename != name:
+                new.writestr(entry, old.read(entry))
+        new.writestr(name if name == "README.md" else zipfile.ZipInfo(name), "mine")
+    before = (tmp_path / "a.zip").read_bytes()
+    assert name in refused("export", out, "-o", "a.zip") and (tmp_path / "a.zip").read_bytes() == before
+
+
+def test_the_readme_lists_only_what_is_there_and_owns_up_to_faults(out):
+    def readme():
+        with zipfile.ZipFile(nimsweep.export(out, "a.zip")) as archive:
+            return archive.read("README.md").decode()
+
+    assert "verification.json" not in readme() and "plug-ins" not in readme()
+    nimsweep.verify(out, sample=0)
+    assert "no fault" in readme()
+    note = out / "verification.json"
+    note.write_text(json.dumps(json.loads(note.read_text()) | {"faults": ["a wrong period"]}))
+    assert "1 fault" in readme()
+
+
+def test_captions_say_what_unproved_rows_leave_out(tmp_path):
+    keys = subtraction(
+        {"size": 3, "max": 9},
+        max_heaps=30,
+        terms=8,
+        let={"delay": "preperiod / period"},
+        groups={"g": {"by": ["max_move"], "mean": {"delay": "delay"}}, "h": {"by": ["size"], "max": ["max_move"]}},
+        tables={
+            "top": {"columns": ["moves", "period"], "sort": "-period", "limit": 3},
+            "long": {"columns": ["moves"], "where": "period > 10"},
+        },
+    )
+    tables = Tables(Folder(tmp_path), reduce_to_tables(keys, tmp_path))
+    grids = listings.default_grids(tables) | {name: listings.users_grid(tables, name) for name in keys["tables"]}
+    notes = {name: " ".join(grid.notes) for name, grid in grids.items()}
+    assert "mean of preperiod / period" in notes["g"] and "left out" in notes["g"] and "left out" not in notes["h"]
+    assert "1 row with no value" in notes["top"] and "Without 1 row" in notes["long"]
+    assert "proved in 1 of the 84" in notes["catalogue"] and "ends in dots" in notes["catalogue"]
+
+
+@needs_latex
+def test_rows_of_fractions_are_apart_and_fit_the_page(tmp_path):
+    half = Maths(r"\frac{1}{2}n^2 + \frac{11}{24}", "(1/2)n^2 + 11/24")
+    text = latex.table(Grid(["Fits."], [["formula"]], [[half]] * 74), "t", Table(columns=["x"], split=1))
+    assert not faults_of(latex.document([text]), tmp_path)[0]
+    cell = next(line for line in text.splitlines() if "frac" in line).removesuffix(r"\tabularnewline")
+    boxes = rf"\setbox0\hbox{{{cell}}}\setbox2\hbox{{${half.latex}$}}"
+    log = faults_of(latex.document([boxes + r"\typeout{GAP \the\dimexpr\ht0+\dp0-\ht2-\dp2}x"]), tmp_path)[1]
+    assert float(re.search(r"GAP (.*)pt", log)[1]) > 3
 
 
 def test_export_refuses_what_is_unfinished_and_what_is_not_its_own(out, refused, tmp_path):

@@ -49,22 +49,29 @@ class Results:
     def _stem(self, sweep: str) -> str:
         return file_name(choice("sweep", sweep, self.sweeps))
 
-    def _read(self, sweep: str, part: str, numeric: bool = False) -> "pl.DataFrame":
-        from nimsweep.pipeline.frames import with_numeric_counts
-
+    def _read(self, sweep: str, part: str) -> "pl.DataFrame":
         name = self._listed(sweep, stored.table_name(self._stem(sweep), part), part)
-        frame = stored.scan(Folder(self.folder), name).collect()
-        return with_numeric_counts(frame) if numeric else frame
+        return stored.scan(Folder(self.folder), name).collect()
+
+    def _numeric(self, frame: "pl.DataFrame", sweep: str, group: str | None = None) -> "pl.DataFrame":
+        """The study says which columns are exact counts."""
+        from nimsweep.pipeline.frames import with_numeric_counts
+        from nimsweep.study.stored import sweep_of_results
+
+        layout = sweep_of_results(self.manifest, sweep, self.folder, run_plugins=False).layout(group)
+        return with_numeric_counts(frame, layout.schema)
 
     def table(self, sweep: str, *, numeric: bool = False) -> "pl.DataFrame":
         """The exact counts of coin positions are stored as text. With `numeric` they are integers."""
-        return self._read(sweep, "", numeric)
+        frame = self._read(sweep, "")
+        return self._numeric(frame, sweep) if numeric else frame
 
     def groups(self, sweep: str, name: str, *, numeric: bool = False) -> "pl.DataFrame":
         names = self.manifest["sweeps"][choice("sweep", sweep, self.sweeps)].get("groups")
         if not names:
             raise InputError(f"the sweep {sweep!r} has no groups")
-        return self._read(sweep, f"{file_name(choice('group', name, names))}.groups", numeric)
+        frame = self._read(sweep, f"{file_name(choice('group', name, names))}.groups")
+        return self._numeric(frame, sweep, name) if numeric else frame
 
     def fits(self, sweep: str) -> Json:
         """Return the conjectured formulas, as fit.json has them. Where none fits, the entry is None."""

@@ -93,4 +93,4 @@ def table(
         if verdict.failed:
             logging.getLogger("nimsweep").warning(headlines.check_line(verdict.plain()))
     frame = pl.concat(to_frame(batch, sweep.schema) for batch in batches)
-    return with_numeric_counts(frame) if numeric else frame
+    return with_numeric_counts(frame, sweep.schema) if numeric else frame

@@ -1,6 +1,6 @@
 """Tables as CSV that a spreadsheet opens safely."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import polars as pl
@@ -21,13 +21,13 @@ def _cell(name: str, dtype: pl.DataType) -> pl.Expr:
     return column.str.replace(r"^([=+\-@\t\r])", "'${1}") if dtype == pl.String else column
 
 
-def write_csv(frames: Iterable[pl.DataFrame], path: Path) -> None:
-    """Write the successive parts of one table."""
+def write_csv(frames: Iterable[pl.DataFrame], path: Path, counts: Collection[str] = ()) -> None:
+    """Write the successive parts of one table. The columns in `counts` are numbers, though they are held as text."""
     with path.open("wb") as file:
         header = True
         for frame in frames:
             step = max(1, len(frame) * _BYTES_AT_ONCE // (int(frame.estimated_size()) + 1))
-            cells = [_cell(name, dtype) for name, dtype in frame.schema.items()]
+            cells = [pl.col(name) if name in counts else _cell(name, dtype) for name, dtype in frame.schema.items()]
             for start in range(0, max(len(frame), 1), step):
                 frame.slice(start, step).select(cells).write_csv(file, include_header=header)
                 header = False

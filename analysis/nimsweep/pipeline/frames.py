@@ -37,7 +37,7 @@ def _series(column: Any, kind: Kind) -> pl.Series:
     if isinstance(column, Lists):
         return _lists(column)
     if kind == "count":
-        return pl.Series([str(count) for count in column], dtype=pl.String)
+        return pl.Series([str(int(count)) for count in column], dtype=pl.String)
     if is_constant(column):
         return pl.repeat(column[0].item(), len(column), dtype=TYPES[kind], eager=True)
     return pl.Series(column, dtype=TYPES[kind])
@@ -92,13 +92,29 @@ def read_batches(table: pl.LazyFrame, layout: Layout, names: set[str]) -> Iterat
         yield to_batch(frame, layout.schema, layout.labels)
 
 
-def with_numeric_counts(frame: pl.DataFrame) -> pl.DataFrame:
-    """Read the columns of decimal text as integers, of 128 bits where 64 are too few."""
-    for name in frame.select(pl.col(pl.String)).columns:
-        if frame[name].count() and frame[name].str.contains(r"^-?[0-9]+$").all():
-            fitting = (frame[name].cast(dtype, strict=False) for dtype in (pl.Int64, pl.Int128))
-            numbers = next((column for column in fitting if column.count() == frame[name].count()), None)
-            if numbers is None:
-                raise InputError(f"`{name}` is too large for polars; leave out `numeric`, and apply int() to the text")
-            frame = frame.with_columns(numbers)
+def count_columns(schema: Mapping[str, Kind]) -> list[str]:
+    """Name the exact counts. A frame holds them as decimal text, and cannot tell them from other text."""
+    return [name for name, kind in schema.items() if kind == "count"]
+
+
+def in_order(series: pl.Series, kind: Kind) -> pl.Series:
+    """Return a column that sorts as these values do.
+
+    >>> in_order(pl.Series(["10", "-1", None, "9", "-20"]), "count").to_list()
+    [3, 1, None, 2, 0]
+    """
+    if kind != "count":
+        return series
+    counts = sorted(series.drop_nulls().unique(), key=int)
+    return series.cast(pl.Enum(counts)).to_physical()
+
+
+def with_numeric_counts(frame: pl.DataFrame, schema: Mapping[str, Kind]) -> pl.DataFrame:
+    """Read the exact counts as integers, of 128 bits where 64 are too few."""
+    for name in count_columns(schema):
+        fitting = (frame[name].cast(dtype, strict=False) for dtype in (pl.Int64, pl.Int128))
+        numbers = next((column for column in fitting if column.count() == frame[name].count()), None)
+        if numbers is None:
+            raise InputError(f"`{name}` is too large for polars; leave out `numeric`, and apply int() to the text")
+        frame = frame.with_columns(numbers)
     return frame

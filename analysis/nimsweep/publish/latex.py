@@ -113,17 +113,18 @@ def _specifications(columns: list[_Column], widths: list[float], blocks: int) ->
     return "@{}" + rf"@{{\hspace{{{_GAP + _BLOCK_GAP - 0.1:.1f}em}}}}".join([block] * blocks) + "@{}"
 
 
-def _height(heights: list[int], length: int) -> int:
+def _height(heights: list[float], length: int) -> float:
     """Return the lines that these rows take, side by side in blocks of this length."""
     return sum(max(heights[i::length]) for i in range(length))
 
 
-def _lines(cell: Cell, width: float) -> int:
+def _lines(cell: Cell, width: float) -> float:
     """A wrapped line loses about half of a piece at its end."""
-    return ceil(cell.width / (width - cell.least / 2)) if cell.width > width else 1
+    lines = ceil(cell.width / (width - cell.least / 2)) if cell.width > width else 1
+    return lines * cell.leading
 
 
-def _pages(heights: list[int], blocks: int, lines: float) -> Iterator[list[range]]:
+def _pages(heights: list[float], blocks: int, lines: float) -> Iterator[list[range]]:
     """Yield the rows of each block, for each page."""
     start = 0
     if len(heights) > lines * blocks and max(heights) == 1:  # then the pages can be of one length

@@ -23,6 +23,8 @@ _DIGIT, _BRACKET, _THIN_SPACE, _WORD_SPACE = 0.5, 0.4, 0.17, 0.5
 _UNBROKEN_DIGITS = 18
 _TERMS_IN_A_PIECE = 4
 _WIDEST_WORD = 8  # ems; a wider heading is broken after its underscores
+_FRACTION_STRUT = r"\rule[-0.55em]{0pt}{1.6em}"  # keeps a fraction clear of those above and below it
+_FRACTION_LEADING = 1.35
 _LONGEST_CELL = 450  # ems; more would not fit on a page
 
 
@@ -38,6 +40,7 @@ class Cell(NamedTuple):
     width: float  # on one line
     least: float  # when it is wrapped
     cut_short: bool = False
+    leading: float = 1  # the height of each of its lines, in lines of text
 
 
 def text_width(text: str) -> float:
@@ -115,7 +118,9 @@ def _formula(maths: Maths) -> Cell:
     """TeX may break it after a sign or a comma."""
     widths = [_maths_width(part) + 1.4 for part in re.split(r"[-+≡,]|(?=\(mod)", maths.text)]
     width = _maths_width(maths.text) + 0.8 * maths.text.count("mod")
-    return Cell(f"${maths.latex}$".replace(", ", f",{_BREAK}") if maths.latex else "", width, min(width, max(widths)))
+    tex = f"${maths.latex}$".replace(", ", f",{_BREAK}") if maths.latex else ""
+    spaced = tex.replace(r"\frac", rf"{_FRACTION_STRUT}\frac")
+    return Cell(spaced, width, min(width, max(widths)), leading=1 if spaced == tex else _FRACTION_LEADING)
 
 
 def _text(text: str) -> Cell:

@@ -1,17 +1,17 @@
 """Choose the rows and columns of a sweep's printed tables."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from nimsweep.batch import Array, Batch, Schema
 from nimsweep.expressions import Expression
-from nimsweep.inputs import in_a_list, limits
+from nimsweep.inputs import in_a_list, limits, plural
 from nimsweep.measures.columns import CycleColumns
 from nimsweep.measures.tables import Table, table
 from nimsweep.pipeline import outputs
-from nimsweep.pipeline.frames import ROW_NUMBER, read_batches, to_frame
+from nimsweep.pipeline.frames import ROW_NUMBER, in_order, read_batches, to_frame
 from nimsweep.publish import wording
 from nimsweep.publish.grids import AtLeast, Grid, Ordered, Text, Typed, Word
 from nimsweep.publish.headings import headed, heading, naming
@@ -22,33 +22,99 @@ _STATISTICS = {"sum": "sum", "mean": "mean", "min": "least value", "max": "large
 
 
 def _sorted(frame: pl.DataFrame, keys: tuple[str, ...], schema: Schema) -> pl.DataFrame:
-    order = []
-    for key in keys:
-        column = pl.col(name := key.removeprefix("-"))
-        if schema[name] == "count":  # which is text, so the longer is the larger
-            order.append((column.str.len_bytes(), key != name))
-        order.append((column, key != name))
-    if not order:
+    if not keys:
         return frame
-    return frame.sort(
-        [part for part, _ in order], descending=[down for _, down in order], nulls_last=True, maintain_order=True
-    )
+    names = [key.removeprefix("-") for key in keys]
+    order = [pl.lit(in_order(frame[name], schema[name])) for name in names]
+    return frame.sort(order, descending=[key.startswith("-") for key in keys], nulls_last=True, maintain_order=True)
 
 
-def _select(tables: Tables, spec: Table) -> tuple[Array, int]:
-    """Return the numbers of the rows to print, and how many matched."""
+class _Selection(NamedTuple):
+    numbers: Array  # of the rows to print
+    matched: int
+    undecided: int  # rows in which `where` reads a null
+    unranked: int  # matching rows with no value to sort by
+
+
+def _select(tables: Tables, spec: Table) -> _Selection:
     layout, keys = tables.layout, spec.sort or ()
     schema = {name: layout.schema[name] for name in (key.removeprefix("-") for key in keys)}
     best: list[pl.DataFrame] = []
-    start, matched, limit = 0, 0, spec.limit or limits.TABLE_ROWS
+    limit = spec.limit or limits.TABLE_ROWS
+    start = matched = undecided = unranked = 0
     for batch in read_batches(tables.rows, layout, {*schema, *(spec.where.names if spec.where else ())}):
-        rows = spec.where.matching(batch) if spec.where else np.arange(batch.size)
+        rows = np.arange(batch.size)
+        if spec.where:
+            holds, unsure = spec.where.test(batch)
+            rows = np.flatnonzero(holds)
+            undecided += int(np.count_nonzero(unsure))
+        if keys:
+            unranked += int(np.count_nonzero(batch.null(keys[0].removeprefix("-"))[rows]))
         if keys or matched < limit:
             batch.put(ROW_NUMBER, start + np.arange(batch.size))
             frame = to_frame(batch, schema | {ROW_NUMBER: "int"})[rows]
             best = [_sorted(pl.concat([*best, frame]), keys, layout.schema).head(limit)]
-        start, matched = start + batch.size, matched + len(rows)
-    return best[0][ROW_NUMBER].to_numpy(), matched
+        start += batch.size
+        matched += len(rows)
+    return _Selection(best[0][ROW_NUMBER].to_numpy(), matched, undecided, unranked)
+
+
+def _left_out(selection: _Selection) -> list[str]:
+    """Say which rows a reader might expect, and will not find."""
+    notes = []
+    shown = len(selection.numbers)
+    if selection.matched > shown:
+        first = f"These are the first {shown:,}" if shown > 1 else "This is the first"
+        notes.append(f"{first} of {selection.matched:,} rows.")
+        if selection.unranked:
+            notes.append(f"The order puts last {plural(selection.unranked, 'row')} with no value to sort by.")
+    if selection.undecided:
+        notes.append(f"Without {plural(selection.undecided, 'row')} in which the condition reads a missing value.")
+    return notes
+
+
+def _observed(tables: Tables, names: set[str]) -> list[str]:
+    """Warn of the columns among these that are not proved."""
+    sweep = tables.sweep
+    for name, expression in reversed(sweep.keys.let.items()):
+        if name in names:
+            names = names | expression.names
+    prefixes = [("", sweep.measure), *((side.prefixed(""), side.measure) for side in sweep.sides)]
+    for prefix, measure in prefixes:
+        if measure.only_observes() and names & {prefix + name for name in measure.cycle_columns() or ()}:
+            return ["Observed periods are not proved."]
+    return []
+
+
+def _group_notes(tables: Tables, shown: set[str]) -> list[str]:
+    """Say what the shown statistics of a group are, and which rows they leave out."""
+    assert tables.group
+    sweep = tables.sweep
+    group = sweep.keys.groups[tables.group]
+    statistics = [statistic for statistic in group.statistics() if statistic.name in shown]
+    clauses: list[str] = []
+    for function, name, of in statistics:
+        what = sweep.keys.let.get(of.text, of).text
+        if what == name:
+            what = "over the group"
+        else:
+            what = f"of the {wording.noun(sweep, what)}" if what in sweep.columns else f"of {what}"
+        clauses.append(f"{tables.heading(name)} {'' if clauses else 'gives '}the {_STATISTICS[function]} {what}")
+    notes = [f"The column {in_a_list(clauses)}."] if clauses else []
+    measured = {name for statistic in statistics for name in statistic.expression.names}
+    tested = set(group.where.names if group.where else ())
+    if _may_lack(tables.of(None), measured):
+        notes.append("A row with no value is counted, but is left out of the statistic.")
+    if _may_lack(tables.of(None), tested):
+        notes.append("A row in which the condition reads a missing value is not counted.")
+    return notes + _observed(tables, measured.union(tested, *(key.names for key in group.by.values())))
+
+
+def _may_lack(tables: Tables, names: set[str]) -> bool:
+    """Return whether some row has a null in these columns. Under `keep` the first unproved rows are always stored."""
+    if not (names := names & tables.layout.schema.keys()):
+        return False
+    return any(tables.rows.select(pl.col(names).null_count()).collect(engine="streaming").row(0))
 
 
 def _word(terms: Array, start: int | None, period: int, saltus: int | None) -> Word:
@@ -89,9 +155,14 @@ def _listing(tables: Tables, spec: Table, caption: str | None) -> Grid:
     columns = {name: Expression(name) for name in added} | spec.columns
     names = {name for expression in columns.values() for name in expression.names}
     names.update(*(_cycle_of(tables, text) or () for text in shown))
-    numbers, matched = _select(tables, spec)
-    rows: list[list[Any]] = [[] for _ in numbers]
-    for places, batch in tables.numbered(numbers, names):
+    selection = _select(tables, spec)
+    rows: list[list[Any]] = [[] for _ in selection.numbers]
+    # A row without a proof matters where the table shows what a proof gives.
+    can_prove = tables.group is None and "proved" in sweep.schema and not sweep.measure.only_observes()
+    needs_proof = can_prove and bool(names & set(sweep.measure.result_names()) - {"proved"})
+    unproved = 0
+    for places, batch in tables.numbered(selection.numbers, {*names, "proved"}):
+        unproved += sweep.measure.count_unproved(batch) if needs_proof else 0
         for place, *cells in zip(places, *(_cells(tables, batch, expression) for expression in columns.values())):
             rows[place] = cells
     for place, name in reversed(list(enumerate(added))):
@@ -99,9 +170,17 @@ def _listing(tables: Tables, spec: Table, caption: str | None) -> Grid:
             del columns[name]  # `where` has settled it
             rows = [row[:place] + row[place + 1 :] for row in rows]
     notes = tables.notes()
-    if matched > len(rows):
-        notes.append(f"These are the first {len(rows):,} of {matched:,} rows.")
-    if any(isinstance(cell, Word) and cell.saltus for row in rows for cell in row):
+    if tables.group is None:
+        notes += _observed(tables, names)
+    elif not spec.caption:
+        notes += _group_notes(tables, names)
+    notes += _left_out(selection)
+    if unproved:
+        notes.append(f"No period was proved in {unproved:,} of the {plural(len(rows), 'row')} shown.")
+    words = [cell for row in rows for cell in row if isinstance(cell, Word)]
+    if not all(word.cycle for word in words):
+        notes.append("A sequence that ends in dots has no known period, or is too short to show it.")
+    if any(word.saltus for word in words):
         notes.append("A signed number after a period is its saltus.")
     if caption:
         return headed(tables, caption, list(columns), rows, notes)
@@ -132,14 +211,16 @@ def _users_caption(tables: Tables, spec: Table) -> str:
 
 def _records(tables: Tables, quantity: str) -> Grid:
     sweep, holders = tables.sweep, tables.records.filter(record=quantity)
-    group, unit, notes = tables.heading(sweep.measure.group), sweep.measure.unit, []
+    group = tables.heading(sweep.measure.group)
+    is_grouped = not tables.summary[sweep.measure.group].has_nulls()  # a game without a set has no largest move
+    unit = sweep.measure.unit if is_grouped else "game"
     open_set = f"a {unit} with no observed period" if sweep.measure.only_observes() else f"an unproved {unit}"
-    if holders["unproved"].sum():
-        notes.append(f"Where it says at least, {open_set} may beat the record.")
+    notes = _observed(tables, {quantity})
     with_unproved = tables.summary.filter(pl.col("low").is_null(), quantity=quantity).height
-    if open_groups := with_unproved - (holders["unproved"] > 0).sum():
+    if open_groups := with_unproved - holders.filter(pl.col("unproved") > 0).height:
         outcome = "showed a period" if sweep.measure.only_observes() else "was proved"
-        notes.append(f"For {open_groups} more {group}s no {unit} {outcome}.")
+        cases = plural(open_groups, "case" if sweep.varied or not is_grouped else group)
+        notes.append(f"Without {cases} for which no {unit} {outcome}." if len(holders) else f"No {unit} {outcome}.")
     if len(holders) > _RECORD_ROWS:
         rising = pl.col(quantity) > pl.col(quantity).cum_max().shift(fill_value=-1)
         holders = holders.filter(rising.over(sweep.varied) if sweep.varied else rising)
@@ -147,16 +228,20 @@ def _records(tables: Tables, quantity: str) -> Grid:
     if len(holders) > limits.TABLE_ROWS:
         holders = holders.tail(limits.TABLE_ROWS)
         notes.append(f"The last {limits.TABLE_ROWS:,}.")
+    if holders["unproved"].sum():
+        notes.append(f"Where it says at least, {open_set} may beat the record.")
     names, cycle = [*sweep.varied, sweep.measure.group, quantity], sweep.measure.cycle_columns()
     if cycle and holders[cycle.saltus].sum():
         names.append(cycle.saltus)
     names += [*sweep.measure.labels, *(sweep.measure.parameters or ())]
+    if not is_grouped and not len(holders):
+        names = [quantity]
     rows = [
         [AtLeast(row[name]) if name == quantity and row["unproved"] else row[name] for name in names]
         for row in holders.to_dicts()
     ]
     longest, scope = f"The longest {tables.heading(quantity)}", wording.scope(sweep)
-    if holders[sweep.measure.group].has_nulls():
+    if not is_grouped:
         caption = f"{longest}, and the first game to reach it, in {scope}."
     else:
         caption = f"{longest} for each {group}, and the first {unit} to reach it, in {scope}."
@@ -172,11 +257,10 @@ def _group_caption(tables: Tables, name: str) -> str:
     group = tables.sweep.keys.groups[name]
     sweep = tables.sweep
     keys = [wording.noun(sweep, name) if name == key.text else f"{name} = {key.text}" for name, key in group.by.items()]
-    counted = f"{sweep.measure.unit}s" if sweep.measure.rows_per_rank() == 1 else "rows"
+    is_one_each = sweep.measure.rows_per_rank() == 1 and not sweep.measure.parameters and sweep.measure.unit != "count"
+    counted = f"{sweep.measure.unit}s" if is_one_each else "rows"
     caption = f"The count of {counted}" + (f" with {group.where.text}" if group.where else "")
-    caption += (f" for each {in_a_list(keys)}" if keys else "") + f", in {wording.scope(sweep)}."
-    statistics = [f"{name} is the {_STATISTICS[function]} of {of.text}" for function, name, of in group.statistics()]
-    return f"{caption} The column {in_a_list(statistics)}." if statistics else caption
+    return caption + (f" for each {in_a_list(keys)}" if keys else "") + f", in {wording.scope(sweep)}."
 
 
 def default_grids(tables: Tables) -> dict[str, Grid]:
