@@ -4,6 +4,7 @@ import json
 import shutil
 import zipfile
 
+import numpy as np
 import polars as pl
 import pytest
 import yaml
@@ -13,9 +14,12 @@ from hypothesis import strategies as st
 import nimsweep
 from nimsweep import InputError, Results, verify
 from nimsweep.audit import completeness, tasks
+from nimsweep.audit import rows as audited_rows
 from nimsweep.cli.main import main
+from nimsweep.engines.subtraction_period import SubtractionPeriod
+from nimsweep.expressions import arithmetic
 from nimsweep.pipeline.folder import sha256
-from support import COUNTS, results_of, subtraction
+from support import COUNTS, ROOT, results_of, subtraction
 
 QUESTIONS = {"checks": {"short": "period < 12"}, "groups": {"g": {"by": ["max_move"], "max": ["period"]}}}
 TRIPLES = subtraction({"size": 3, "max": 10}, let={"twice": "2 * period"}, **QUESTIONS)
@@ -80,7 +84,10 @@ def test_verify_says_what_it_checked(out, tmp_path, cli):
     assert "a: 120 rows checked against the study, in order; summary, records, checks, groups and CSV" in printed
     assert "120 of 120 sampled rows recomputed" in printed and "too large, such as {26, 104, 313, 417}" in printed
     assert "summary, records, checks and groups only cross-checked" in printed
-    assert printed.endswith("too large for this --effort.\nVerified.\n")
+    vouched, _, not_vouched = printed.partition("This vouches for")[2].partition("does not vouch for")
+    assert "plain solver" in vouched and "too large" in not_vouched and "any value in far" in not_vouched
+    assert "in kept and some" not in vouched and "choice of kept rows" in not_vouched and "unproved" in not_vouched
+    assert "only in part" in printed
     told = []
     assert verify(out, progress=told.append, **QUICK).ok and ": record holder 1 of " in told[0]
     (out / "tables" / "a.csv").write_text("")
@@ -88,6 +95,35 @@ def test_verify_says_what_it_checked(out, tmp_path, cli):
     assert main(["verify", "out", "--effort", "1"]) == 1
     with pytest.raises(InputError, match="no finished results"):
         verify(tmp_path)
+
+
+def test_no_row_is_solved_twice(out, monkeypatch):
+    solved, recompute = [], SubtractionPeriod.recompute
+
+    def counting(engine, row, effort):
+        solved.append(repr(row))
+        return recompute(engine, row, effort)
+
+    monkeypatch.setattr(SubtractionPeriod, "recompute", counting)
+    edit_manifest(out, lambda manifest: manifest["study"].update(sweeps={"a": manifest["study"]["sweeps"]["a"]}))
+    assert "120 of 120 sampled rows" in verify(out, cores=1).checked[1]
+    assert len(solved) == len(set(solved)) == 120
+
+
+def test_rows_that_were_never_due_are_not_vouched_for(out, monkeypatch):
+    monkeypatch.setattr(audited_rows, "HOLDERS", 2)
+    doubts = "\n".join(verify(out, sample=0, effort=10**4).not_vouched)
+    assert "any value in b" in doubts and "outside the sample" in doubts and "record holders beyond" in doubts
+    (out / "tables" / "a.csv").write_text("")
+    assert not verify(out, **QUICK).vouched
+
+
+def test_what_is_vouched_for_of_a_plugin(tmp_path, cli):
+    out = shutil.copytree(ROOT / "tests/released/format-2", tmp_path / "out")
+    printed = cli("verify", out, "--sample", "2")
+    assert "Verified." not in printed and "any value in observed" in printed and "findings of nimsweep 1.1" in printed
+    printed = cli("verify", out, "--sample", "2", "--run-plugins")
+    assert "Verified." in printed and "same code made its rows" in printed and "observed period goes on" in printed
 
 
 def test_the_result_unpacks_as_a_pair(out):
@@ -306,3 +342,97 @@ def test_the_note_replaces_no_file_of_the_users_and_needs_no_writable_folder(out
 
     monkeypatch.setattr(type(out), "write_bytes", refuse)
     assert verify(out, **QUICK).ok and not (out / "verification.json").exists()
+
+
+POWERS = subtraction(
+    {"size": 3, "max": 10},
+    let={
+        "r": "period / max_move ** 1.5",
+        "twice": "2 * r",
+        "gap": "(max_move + 1e-6) ** 1.5 - max_move ** 1.5",
+        "cube": "floor(max_move ** 1.5)",
+        "third": "period / 3",
+    },
+    checks={"tie": "max_move ** 1.5 >= max_move * sqrt(max_move)", "stored": "r < 1"},
+    groups={
+        "g": {
+            "by": ["max_move"],
+            "mean": {"m": "period ** 1.5"},
+            "min": {"a": "size ** 1.5"},
+            "max": {"b": "5 ** 1.5"},
+        },
+        "by-power": {"by": {"ratio": "moves[0] ** 1.5 / max_move ** 1.5"}, "max": ["period"]},
+    },
+)
+NEGATIVE = {"game": "welter", "measure": "density", "coins": 3, "squares": "3..12"} | {
+    "compare": {"dollar": {"game": "silver-dollar"}},
+    "let": {"diff": "p_count - dollar_p_count", "tag": "'007'", "sign": "'-1'"},
+    "groups": {"g": {"by": ["tag"], "min": ["diff"]}},
+    "tables": {"t": {"columns": ["diff"], "sort": "diff"}},
+}
+
+
+@pytest.fixture(scope="module")
+def derived_once(tmp_path_factory):
+    sweeps = {"all": POWERS, "kept": POWERS | {"keep": {"where": "max_move ** 1.5 >= 27"}}, "negative": NEGATIVE}
+    sweeps["none"] = subtraction({"max": 3, "where": "size > 3"})
+    sweeps = {name: keys | {"default_figures": False} for name, keys in sweeps.items()}
+    return results_of(sweeps, tmp_path_factory.mktemp("derived")).folder
+
+
+@pytest.fixture
+def derived(derived_once, tmp_path):
+    return shutil.copytree(derived_once, tmp_path / "out", ignore=shutil.ignore_patterns("shards", ".snakemake"))
+
+
+@pytest.mark.parametrize("towards", [lambda x: np.inf, lambda x: 0, lambda x: np.where(x.view(int) % 3, np.inf, 0)])
+def test_a_machine_with_other_last_digits_verifies_the_folder(derived, monkeypatch, towards):
+    assert "last digits" not in str(verify(derived, **QUICK))
+    power = np.float_power
+    monkeypatch.setattr(arithmetic.np, "float_power", lambda x, y: np.nextafter(power(x, y), towards(power(x, y))))
+    found = verify(derived, cores=1, **QUICK)
+    assert found.faults == [] and "last digits" in found.checked[1]
+    assert found.checked[4].startswith("none: no rows")
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "change", "fault"),
+    [
+        ("all", "r", lambda value: value * (1 + 1e-12), "has r"),
+        ("all", "gap", lambda value: value * 1.001, "has gap"),
+        ("all", "cube", lambda value: value + 1, "has cube"),
+        ("all", "third", lambda value: np.nextafter(value, 0), "has third"),  # a quotient is the same everywhere
+        ("all", "twice", lambda value: np.nextafter(value, 0), "has twice"),
+        ("all.g.groups", "m", lambda value: value * (1 + 1e-12), "of the group g has m"),
+        ("all.by-power.groups", "ratio", lambda value: value * 1.001, "of the group by-power has ratio"),
+        ("all.by-power.groups", "max_period", lambda value: value + 1, "of the group by-power has max_period"),
+        ("all.checks", "failed", lambda value: value + 1, "of the checks has failed"),
+        ("kept.g.groups", "b", lambda value: value * (1 - 1e-12), "does not cover"),
+    ],
+)
+def test_more_than_last_digits_is_a_fault(derived, table, column, change, fault):
+    edit_table(derived, table, lambda frame: cell(-1, column, change(frame[-1, column]))(frame))
+    assert fault in faults(derived, cores=1)
+
+
+def test_counts_are_known_by_their_kind(derived):
+    results = Results(derived)
+    frame = results.table("negative", numeric=True)
+    assert frame["diff"].min() < -9 and (frame["tag"][0], frame["sign"][0]) == ("007", "-1")
+    assert results.groups("negative", "g", numeric=True).row(0) == ("007", 10, frame["diff"].min())
+    keys = {key: value for key, value in NEGATIVE.items() if key != "groups"}
+    assert nimsweep.table(numeric=True, **keys).equals(frame)
+    printed = (derived / "tables/negative.t.tex").read_text().partition("midrule")[2]
+    assert list(map(int, printed.split("$")[1::2])) == sorted(frame["diff"])
+
+
+def test_only_a_release_may_have_quoted_a_negative_count(derived):
+    text = (derived / "tables/negative.csv").read_text()
+    (derived / "tables/negative.csv").write_text(text.replace(",-", ",'-"))
+    mend(derived, "tables/negative.csv")
+    assert "has diff '-1" in faults(derived)
+    edit_manifest(derived, lambda manifest: manifest.update(nimsweep="1.1.0"))
+    found = verify(derived, **QUICK)
+    assert found.ok and "negative counts" in found.checked[3]
+    edit_text(derived, "tables/negative.csv", ",'-2,", ",'-3,")
+    assert "has diff '-3" in faults(derived)

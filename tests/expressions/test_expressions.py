@@ -162,6 +162,15 @@ def test_a_function_that_fails_names_the_set(text):
         evaluate(text, {"a": 1, "moves": [3]})
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("a ** 1.5", "a ** 1.5"), ("1.01 ** a", "1.01 ** a"), ("a ** 0.5", "sqrt(a)"), ("a ** -1", "1 / a")],
+)
+def test_a_real_power_is_pythons_or_is_rounded_correctly(text, expected):
+    rows = [{"a": a} for a in range(1, 5000)]
+    assert evaluate(text, *rows) == [eval(expected, {"sqrt": math.sqrt} | row) for row in rows]
+
+
 def test_slices_are_pythons():
     rows = [{"moves": list(range(1, size + 1))} for size in (1, 2, 5)]
     for start, stop, step in product(["", -9, -2, 0, 1, 9], ["", -9, -1, 0, 3], ["", 2, -1, -3]):

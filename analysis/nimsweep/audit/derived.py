@@ -2,14 +2,19 @@
 
 import json
 import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
+from math import fsum, isclose
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
-from nimsweep.audit.faults import Faults, differences, first_difference, mismatch
-from nimsweep.batch import Batch, describe
+from nimsweep.audit import machines
+from nimsweep.audit.faults import Faults, Remark, differences, first_difference, mismatch
+from nimsweep.batch import Batch
+from nimsweep.expressions.last_digits import ERROR
 from nimsweep.inputs import Json
 from nimsweep.pipeline import checks, csv_export, frames, group_tables, merge, outputs, stored
 from nimsweep.pipeline.folder import sha256
@@ -19,9 +24,14 @@ from nimsweep.publish import findings, fits, wording
 from nimsweep.publish.tables import Tables
 from nimsweep.study.sweep import Sweep
 
+_QUOTING_RELEASES = ("1.0.", "1.1.")  # they took a negative count for text, which a spreadsheet must not run
 
-def of_the_columns(tables: Tables) -> Faults:
-    """The other checks rely on this one. A kernel would count a value that is out of range outside its bins."""
+
+def of_the_columns(tables: Tables) -> Iterator[str]:
+    """Check the names, types and ranges of the columns.
+
+    The other checks rely on this one: a kernel would count a value that is out of range outside its bins.
+    """
     sweep, found = tables.sweep, tables.rows.collect_schema()
     for name, kind in sweep.schema.items():
         if name not in found:
@@ -35,16 +45,24 @@ def of_the_columns(tables: Tables) -> Faults:
     yield from (f"the table has a column {name}, which the study has not" for name in found if name not in sweep.schema)
 
 
-def _of_let_in(sweep: Sweep, batch: Batch) -> Faults:
-    again = batch.copy()
+def _let_columns(sweep: Sweep, batch: Batch) -> pl.DataFrame:
+    """Compute each from the stored columns, the earlier ones of `let` too."""
+    again = Batch(batch.size)
     for name, expression in sweep.keys.let.items():
-        again.nulls.pop(name, None)
         again.put(name, *expression.evaluate(batch))
-    schema = {name: sweep.schema[name] for name in sweep.keys.let}
-    if place := first_difference(frames.to_frame(batch, schema), frames.to_frame(again, schema)):
+    return frames.to_frame(again, {name: sweep.schema[name] for name in sweep.keys.let})
+
+
+def _of_let_in(sweep: Sweep, batch: Batch) -> Faults:
+    ours = _let_columns(sweep, batch)
+    found = frames.to_frame(batch, {name: sweep.schema[name] for name in sweep.keys.let})
+    expected = machines.nearest(found, ours, partial(_let_columns, sweep, batch))
+    if place := first_difference(found, expected):
         number, name = place
-        ours, theirs = (rows.take(np.array([number])).rows()[0] for rows in (batch, again))
-        yield f"{describe(ours, sweep.labels)} has {name} {mismatch(ours[name], theirs[name], '`let` gives')}"
+        stored_value, value = (frame.row(number, named=True)[name] for frame in (found, expected))
+        yield f"{batch.name_of(number)} has {name} {mismatch(stored_value, value, '`let` gives')}"
+    elif not found.equals(ours):
+        yield machines.ALLOWED
 
 
 def of_let(tables: Tables) -> Faults:
@@ -84,42 +102,85 @@ def stored_verdicts(tables: Tables) -> list[Verdict]:
     return [Verdict(**row) for row in _stored_checks(tables).to_dicts()] if tables.sweep.keys.checks else []
 
 
+def _made_again(
+    what: str, found: pl.DataFrame, ours: pl.DataFrame, compute: Callable[[], pl.DataFrame], labels: Sequence[str] = ()
+) -> Faults:
+    """Compare a stored table with `ours`, which `compute` gave from the user's expressions."""
+    if faults := list(differences(what, found, machines.nearest(found, ours, compute), labels)):
+        yield from faults
+    elif not found.equals(ours):
+        yield machines.ALLOWED
+
+
 def of_the_checks(tables: Tables) -> Faults:
+    def verdicts() -> pl.DataFrame:
+        return checks.as_frame(checks.of_stored_rows(tables.folder, tables.sweep))
+
     if tables.sweep.keys.checks:
-        expected = checks.as_frame(checks.of_stored_rows(tables.folder, tables.sweep))
-        yield from differences("the checks", _stored_checks(tables), expected, ["check"])
+        yield from _made_again("the checks", _stored_checks(tables), verdicts(), verdicts, ["check"])
+
+
+def _is_regrouped(found: pl.DataFrame, ours: pl.DataFrame, keys: list[str]) -> bool:
+    """Return whether two tables have the same rows in all, and the same total of each of these keys over them."""
+
+    def total(table: pl.DataFrame, key: str) -> float:
+        return fsum((table[key].abs() * table["count"]).drop_nulls())
+
+    same_totals = all(isclose(total(found, key), total(ours, key), rel_tol=ERROR) for key in keys)
+    return same_totals and found["count"].sum() == ours["count"].sum()
 
 
 def of_the_groups(tables: Tables) -> Faults:
     sweep = tables.sweep
+
+    def again(name: str) -> pl.DataFrame:
+        return group_tables.as_frame(sweep, name, group_tables.of_stored_rows(tables.folder, sweep)[name])
+
     for name, tally in group_tables.of_stored_rows(tables.folder, sweep).items() if sweep.keys.groups else ():
-        expected = group_tables.as_frame(sweep, name, tally)
-        yield from differences(f"the group {name}", tables.of(name).rows.collect(), expected)
+        found = tables.of(name).rows.collect()
+        ours = group_tables.as_frame(sweep, name, tally)
+        inexact = machines.inexact_keys(sweep, name)
+        if inexact and not found.select(inexact).equals(ours.select(inexact)) and _is_regrouped(found, ours, inexact):
+            yield machines.ALLOWED._replace(doubt=f"the statistics of the group {name}, whose rows last digits decide")
+        else:
+            yield from _made_again(f"the group {name}", found, ours, partial(again, name))
 
 
-def _of_one_csv(tables: Tables, name: str) -> Faults:
+def _csv_differences(tables: Tables, name: str, counts: list[str]) -> list[str]:
     """Another version of polars may write the same float in other digits, so the cells decide, and not the bytes."""
     floats = [pl.col(column).cast(pl.Float64) for column, kind in tables.layout.schema.items() if kind == "float"]
     with tempfile.TemporaryDirectory() as scratch:
         paths = tables.folder / name, Path(scratch, "again.csv")
-        csv_export.write_csv(frames.slices(tables.rows, frames.rows_in_a_group(tables.layout)), paths[1])
-        if sha256(paths[0]) != sha256(paths[1]):
-            found, expected = (pl.read_csv(p.read_bytes(), infer_schema=False).with_columns(floats) for p in paths)
-            yield from differences(name, found, expected)
+        csv_export.write_csv(frames.slices(tables.rows, frames.rows_in_a_group(tables.layout)), paths[1], counts)
+        if sha256(paths[0]) == sha256(paths[1]):
+            return []
+        found, expected = (pl.read_csv(p.read_bytes(), infer_schema=False).with_columns(floats) for p in paths)
+        return list(differences(name, found, expected))
 
 
-def of_the_csv(tables: Tables, intact: set[str]) -> Faults:
+def _of_one_csv(tables: Tables, name: str, release: str) -> Faults:
+    faults = _csv_differences(tables, name, frames.count_columns(tables.layout.schema))
+    if faults and release.startswith(_QUOTING_RELEASES):
+        faults = _csv_differences(tables, name, counts=[])
+        if not faults:
+            yield Remark(f"{name} has a ' before negative counts, as {release} wrote them; a new run removes it")
+    yield from faults
+
+
+def of_the_csv(tables: Tables, intact: set[str], release: str) -> Faults:
+    """`release` is the version of nimsweep that wrote them."""
     sweep = tables.sweep
     names = {None: outputs.csv_name(sweep)} | {name: outputs.group_csv_name(sweep, name) for name in sweep.keys.groups}
     for group, name in names.items():
         if name in intact:
-            yield from _of_one_csv(tables.of(group), name)
+            yield from _of_one_csv(tables.of(group), name, release)
 
 
 def of_the_fits(tables: Tables, intact: set[str]) -> Faults:
     if (name := outputs.fit_name(tables.sweep)) in intact:
         found = json.loads((tables.folder / name).read_bytes())
-        expected = json.loads(json.dumps({result.key: result.plain() for result in fits.found(tables)}))
+        results = fits.found(replace(tables, fits=None))
+        expected = json.loads(json.dumps({result.key: result.plain() for result in results}))
         for key in found | expected:
             ours, theirs = found.get(key, {}), expected.get(key, {})
             if ours and theirs and "exceptions" not in ours:  # as the first release wrote it
@@ -137,7 +198,8 @@ def of_the_facts(tables: Tables, manifest: Json) -> Faults:
         "observed": sweep.measure.only_observes(),
     }
     if manifest["nimsweep"] == version("nimsweep"):
-        fitted = fits.sentences(fits.found(tables)) if outputs.fit_name(sweep) in manifest["files"] else []
+        has_fits = outputs.fit_name(sweep) in manifest["files"]
+        fitted = fits.sentences(fits.found(replace(tables, fits=None))) if has_fits else []
         expected |= {"swept": wording.swept(sweep), "findings": findings.sentences(tables) + fitted}
     for key, value in expected.items():
         if (facts.get(key) or None) != (value or None):

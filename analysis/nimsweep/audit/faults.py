@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import polars as pl
 
 from nimsweep.batch import describe
 from nimsweep.inputs import plural, shortened
 
-Faults = Iterator[str]
+
+class Remark(NamedTuple):
+    """What a check met that is no fault, but that the user should hear of."""
+
+    words: str
+    doubt: str = ""  # what cannot be vouched for because of it
+
+
+Faults = Iterator[str | Remark]
 
 
 @contextmanager
@@ -35,7 +44,7 @@ def mismatch(found: object, expected: object, witness: str) -> str:
     return f"{ours}, but {witness} {theirs}"
 
 
-def differences(what: str, found: pl.DataFrame, expected: pl.DataFrame, labels: Sequence[str] = ()) -> Faults:
+def differences(what: str, found: pl.DataFrame, expected: pl.DataFrame, labels: Sequence[str] = ()) -> Iterator[str]:
     """Compare a stored table with the one that the rows give."""
     if found.schema != expected.schema:
         yield f"{what} does not have the columns {', '.join(expected.columns)}, with their types"

@@ -1,8 +1,9 @@
 """The manifest against the files, and against the study."""
 
+from collections.abc import Iterator
+
 import yaml
 
-from nimsweep.audit.faults import Faults
 from nimsweep.inputs import Json, limits
 from nimsweep.pipeline import outputs, stored
 from nimsweep.pipeline.folder import Folder, sha256
@@ -30,11 +31,11 @@ def damaged(folder: Folder, manifest: Json) -> dict[str, str]:
     return faults
 
 
-def _unlisted(manifest: Json, names: list[str]) -> Faults:
+def _unlisted(manifest: Json, names: list[str]) -> Iterator[str]:
     return (f"manifest.json does not list {name}" for name in names if name not in manifest["files"])
 
 
-def of_the_study(folder: Folder, manifest: Json, is_damaged: bool) -> Faults:
+def of_the_study(folder: Folder, manifest: Json, is_damaged: bool) -> Iterator[str]:
     """The manifest does not list a study.yaml that the user has edited and run, but it is then that study."""
     study = manifest["study"]
     yield from _unlisted(manifest, ["report.html", "tables.tex", *study.get("plugins", ())])
@@ -55,7 +56,7 @@ def of_the_study(folder: Folder, manifest: Json, is_damaged: bool) -> Faults:
                 yield f"{name}: manifest.json and study.yaml differ in `{key}`"
 
 
-def of_a_sweep(manifest: Json, sweep: Sweep) -> Faults:
+def of_a_sweep(manifest: Json, sweep: Sweep) -> Iterator[str]:
     """Each file that the sweep must have is listed, and so has been hashed."""
     facts = manifest["sweeps"][sweep.name]
     names = [*outputs.merged(sweep), *outputs.group_tables(sweep)]

@@ -1,13 +1,15 @@
 """Under `keep` most rows are gone. The counts, the summary, the records and the kept rows must still agree."""
 
 from collections.abc import Sequence
+from math import isclose
 
 import numpy as np
 import polars as pl
 
-from nimsweep.audit import derived
+from nimsweep.audit import derived, machines
 from nimsweep.audit.faults import Faults
 from nimsweep.batch import Row, describe
+from nimsweep.expressions.last_digits import ERROR
 from nimsweep.inputs import Json, limits, plural
 from nimsweep.kernels import bins
 from nimsweep.measures.base import Variant
@@ -143,7 +145,11 @@ def _reaches(group: Group, of_all: Row, of_kept: Row) -> bool:
     for function, name, _ in group.statistics():
         if function in ("min", "max") and of_kept[name] is not None:
             extreme = min if function == "min" else max
-            if of_all[name] is None or extreme(of_all[name], of_kept[name]) != of_all[name]:
+            if of_all[name] is None:
+                return False
+            reached = extreme(of_all[name], of_kept[name])
+            is_near = isinstance(reached, float) and isclose(reached, of_all[name], rel_tol=ERROR)
+            if reached != of_all[name] and not is_near:
                 return False
     return bool(of_all["count"] >= of_kept["count"])
 
@@ -155,6 +161,8 @@ def of_the_groups(tables: Tables, facts: Json) -> Faults:
         group, layout, found = sweep.keys.groups[name], sweep.layout(name), tables.of(name).rows.collect()
         if (counted := int(found["count"].sum())) > facts["rows"] or (counted < facts["rows"] and not group.where):
             yield f"the group {name} counts {plural(counted, 'row')}, and the manifest {facts['rows']:,}"
+        if machines.inexact_keys(sweep, name):  # then a kept row's key need not be found, to its last digit
+            continue
         of_all, of_kept = (
             {repr([row[key] for key in layout.labels]): row for row in frames.to_batch(frame, layout.schema).rows()}
             for frame in (found, group_tables.as_frame(sweep, name, tally))

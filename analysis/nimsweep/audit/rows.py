@@ -13,12 +13,13 @@ from nimsweep.pipeline.frames import ROW_NUMBER, to_batch
 from nimsweep.publish.tables import Tables
 from nimsweep.study.sweep import Sweep
 
-_HOLDERS = 2000  # the most record holders to recompute, from each place; the largest moves are preferred
+HOLDERS = 2000  # the most record holders to recompute, from each place; the largest moves are preferred
 _PATIENCE = 3  # after so many rows that were too large, the effort falls to a hundredth
 
 
 class Recomputed(NamedTuple):
-    too_large: list[str]  # the names of the rows that were given up
+    solved: list[int]  # the places of these rows among those given
+    too_large: list[int]  # and of those that were given up
     faults: list[str]
 
 
@@ -38,11 +39,15 @@ def holders(tables: Tables) -> list[Row]:
     sweep, table = tables.sweep, tables.rows
     records = tables.records.lazy().select(*sweep.schema)
     found = [records, table.join(records, on=sweep.labels, how="semi", nulls_equal=True, maintain_order="left")]
-    for quantity in sweep.measure.records:
+    for quantity in sweep.measure.records if tables.has_every_row else ():
         groups = table.with_row_index(ROW_NUMBER).drop_nulls(quantity).group_by(*sweep.varied, sweep.measure.group)
         best = groups.agg(pl.col(ROW_NUMBER).filter(pl.col(quantity) == pl.max(quantity)).min()).collect()
         found.append(_numbered(table, best[ROW_NUMBER].to_list()))
-    return _distinct(sweep, [part.sort(sweep.measure.group, maintain_order=True).tail(_HOLDERS) for part in found])
+    return _distinct(sweep, [part.sort(sweep.measure.group, maintain_order=True).tail(HOLDERS) for part in found])
+
+
+def holder_count(tables: Tables) -> int:
+    return tables.records.select(tables.sweep.labels).n_unique()
 
 
 def sample(tables: Tables, size: int, seed: int) -> list[Row]:
@@ -51,17 +56,18 @@ def sample(tables: Tables, size: int, seed: int) -> list[Row]:
 
 
 def recompute(sweep: Sweep, rows: list[Row], effort: int, before_each: Callable[[int], None]) -> Recomputed:
-    found = Recomputed([], [])
+    found = Recomputed([], [], [])
     for number, row in enumerate(rows):
         before_each(number)
         name = describe(row, sweep.labels)
         try:
             expected = sweep.engine.recompute(row, effort if len(found.too_large) < _PATIENCE else effort // 100)
         except TooLarge:
-            found.too_large.append(name)
+            found.too_large.append(number)
         except (ValueError, LookupError, TypeError, ArithmeticError) as error:
             found.faults.append(f"{name} is not a row of this sweep ({error})")
         else:
+            found.solved.append(number)
             found.faults.extend(
                 f"{name} has {column} {mismatch(row[column], value, 'the plain solver gives')}"
                 for column, value in expected.items()

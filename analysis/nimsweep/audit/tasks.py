@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from joblib import Parallel, delayed
 
-from nimsweep.audit import rows, tables
+from nimsweep.audit import tables
 from nimsweep.audit.faults import noting_damage
+from nimsweep.audit.rows import Recomputed, recompute
 from nimsweep.batch import Row
 from nimsweep.inputs import Json
 from nimsweep.pipeline.folder import Folder
@@ -32,12 +33,6 @@ class StoredSweep(NamedTuple):
         return Tables(Folder(self.folder), sweep_of_results(self.manifest, self.name, self.folder, self.run_plugins))
 
 
-class Done(NamedTuple):
-    checked: list[str]
-    too_large: list[str]
-    faults: list[str]
-
-
 class TableTask(NamedTuple):
     sweep: StoredSweep
     intact: set[str]
@@ -45,12 +40,11 @@ class TableTask(NamedTuple):
     def words(self) -> str:
         return f"{self.sweep.name}: the tables"
 
-    def run(self, progress: Tell | None) -> Done:
+    def run(self, progress: Tell | None) -> tables.Report:
         damage: list[str] = []
         with noting_damage("the tables", damage):
-            report = tables.check(self.sweep.open(), self.sweep.manifest, self.intact)
-            return Done(report.checked, [], report.faults)
-        return Done([], [], damage)
+            return tables.check(self.sweep.open(), self.sweep.manifest, self.intact)
+        return tables.Report([], [], damage, [])
 
 
 class RowTask(NamedTuple):
@@ -64,22 +58,23 @@ class RowTask(NamedTuple):
     def words(self, number: int = 0) -> str:
         return f"{self.sweep.name}: {self.kind} {self.before + number + 1:,} of {self.total:,}"
 
-    def run(self, progress: Tell | None) -> Done:
+    def run(self, progress: Tell | None) -> Recomputed:
         def tell(number: int) -> None:
             if progress:
                 progress(self.words(number))
 
         damage: list[str] = []
         with noting_damage(f"the {self.kind}s", damage):
-            return Done([], *rows.recompute(self.sweep.open().sweep, self.rows, self.effort, tell))
-        return Done([], [], damage)
+            return recompute(self.sweep.open().sweep, self.rows, self.effort, tell)
+        return Recomputed([], [], damage)
 
 
 Task = TableTask | RowTask
+Done = tables.Report | Recomputed
 
 
 def for_rows(sweep: StoredSweep, kind: str, chosen: list[Row], effort: int) -> list[RowTask]:
-    starts = range(0, max(len(chosen), 1), _ROWS_IN_A_TASK)
+    starts = range(0, len(chosen), _ROWS_IN_A_TASK)
     return [RowTask(sweep, kind, chosen[at : at + _ROWS_IN_A_TASK], at, len(chosen), effort) for at in starts]
 
 

@@ -23,10 +23,14 @@ def verify(args: Namespace) -> int:
             cores=args.cores,
         )
     print(*found.checked, *(f"FAULT: {fault}" for fault in found.faults[:_PRINTED_FAULTS]), sep="\n")
-    if found.not_recomputed:
-        print(f"Not recomputed: {'; '.join(found.not_recomputed)}.")
-    print("Verified." if found.ok else f"Not verified: {plural(len(found.faults), 'fault')}.")
-    return int(not found.ok)
+    if not found.ok:
+        shown = f", of which the first {_PRINTED_FAULTS} are above" if len(found.faults) > _PRINTED_FAULTS else ""
+        print(f"Not verified: {plural(len(found.faults), 'fault')}{shown}.")
+        return 1
+    print("Verified only in part." if found.is_partial else "Verified.")
+    print("This vouches for", *found.vouched, sep="\n  - ")
+    print("It does not vouch for", *found.not_vouched, sep="\n  - ")
+    return 0
 
 
 def export(args: Namespace) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from nimsweep.batch import Array, Flags, is_constant
+from nimsweep.expressions.last_digits import inexact
 
 Faults = dict[str, Flags]  # the rows that each strikes
 Outcome = tuple[Array, Faults]
@@ -81,9 +82,21 @@ def modulo(x: Array, y: Array) -> Outcome:
     return _finite(x % y, {BY_ZERO: y == 0})
 
 
+def _real_power(x: Array, y: Array) -> Array:
+    """numpy's `**` has other last digits with AVX-512. `float_power` calls the C library, as Python does.
+
+    Squares, roots and reciprocals are rounded correctly, which `pow` does not promise.
+    """
+    x = x.astype(float)
+    result = np.float_power(x, y)
+    for exponent, function in ((2, np.square), (0.5, np.sqrt), (-1, np.reciprocal)):
+        function(x, out=result, where=y == exponent)
+    return inexact(result)
+
+
 def power(x: Array, y: Array) -> Outcome:
     if not _whole(x, y):
-        return _finite(x**y, {BY_ZERO: (x == 0) & (y < 0)})
+        return _finite(_real_power(x, y), {BY_ZERO: (x == 0) & (y < 0)})
     exponent = np.maximum(y, 0)
     result, rough = x**exponent, np.abs(x.astype(float)) ** exponent
     near = (rough > 2.0**62) & (rough < 2.0**64)
@@ -128,7 +141,8 @@ def real(name: str, x: Array) -> Outcome:
             return math.nan
 
     distinct, places = np.unique(x, return_inverse=True)
-    return _finite(np.array(list(map(value, distinct.tolist())), float)[places], {})
+    result = np.array(list(map(value, distinct.tolist())), float)[places]
+    return _finite(result if name == "sqrt" else inexact(result), {})
 
 
 def rounded(name: str, x: Array) -> Outcome:
@@ -160,4 +174,6 @@ def unbounded(function: Callable[[Any, Any], Any], x: Array, y: Array) -> Outcom
             failed[row] |= not fraction and result[row].bit_length() > _MOST_BITS
         except (ArithmeticError, TypeError, ValueError):
             failed[row] = True
+    if fraction and function is operator.pow:
+        result = inexact(result)
     return _finite(result, {f"{BY_ZERO} or overflows": failed})
