@@ -33,7 +33,7 @@ def noun(sweep: Sweep, column: str) -> str:
 def unit(sweep: Sweep) -> str:
     """Return what one row is of. A set that has several rows, for its parameters or its sizes, is not that."""
     measure = sweep.measure
-    if measure.rows_per_rank() > 1:
+    if measure.rows_per_rank() > 1 or measure.unit == "count":
         return "row"
     if measure.unit == "set" and (measure.parameters or "sets" not in measure.sources()):
         return "game"
