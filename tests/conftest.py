@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -40,7 +41,7 @@ def refused(cli, capsys, tmp_path):
         before = sorted(tmp_path.rglob("*"))
         status = main([str(word) for word in words])
         out, err = capsys.readouterr()
-        err = err.removeprefix(f"{COMPILER_NOTICE}\n")
+        err = re.sub(rf"(?m)^({re.escape(COMPILER_NOTICE)}|[a-z ]+, for \d+ s.*)\n", "", err)  # on a slow machine
         assert (status, out, err.count("\n")) == (2, "", 1), err
         assert sorted(tmp_path.rglob("*")) == before
         return err

@@ -27,7 +27,7 @@ SMALLEST_SWEEPS = [
         )
     ),
 ]
-FORMS_OF_SETS = ("list", "family", "random", "file", "all_but", "named", "sequence", "partitions", "max_move")
+FORMS_OF_SETS = ("list", "family", "random", "file", "bfile", "all_but", "named", "sequence", "partitions", "max_move")
 
 
 def signature(function):

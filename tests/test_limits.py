@@ -14,7 +14,7 @@ from nimsweep.api import drawing, planning
 from nimsweep.batch import Batch
 from nimsweep.expressions import Expression
 from nimsweep.games import octal
-from nimsweep.inputs import limits, memory, numbers
+from nimsweep.inputs import activity, limits, memory, numbers
 from nimsweep.inputs.fields import at
 from nimsweep.kernels.octal.octal_values import OctalValues
 from nimsweep.kernels.records import OctalMoves
@@ -174,6 +174,7 @@ LIMITS = {
     ),
     "PLAIN_STATES": Limit("of their values | {} |", with_states, 10),
     "MISERE_SUM": Limit("searched, up to {} moves", lambda n: nimsweep.solve_sum((star(n), 0), play="misere"), 10),
+    "DAY": Limit("beforehand | {} s, a day", lambda n: activity.refuse_more_than_a_day(n, "that")),
     "CSV_ROWS": Limit(".csv, up to {} rows", lambda n: bool(outputs.csv(parse(COUNTS), n).certain)),
     "CLUSTER_BYTES": Limit("; {} bytes for a job", with_cluster_bytes),
     "CODE_DIGITS": Limit("an octal game | {} digits", lambda n: octal.read_code("0." + "3" * n)),

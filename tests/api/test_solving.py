@@ -100,8 +100,7 @@ def test_games_of_ones_own():
     assert solve(lambda n: [n - 1] if n else [], 50_001).value == 1
     with pytest.raises(InputError, match="cycle"):
         solve(lambda n: [0, n % 3 + 1] if n else [], 1)
-    with pytest.raises(InputError, match="XOR"):
-        solve(kayles, 3, play="misere")
+    assert solve(kayles, 3, play="misere").value == 3
     with pytest.raises(InputError, match="hashable"):
         solve(lambda n: [[n]], 1)
 

@@ -27,7 +27,7 @@ STEPS = [[1], [2, 3], [1, 3, 4]]
 
 def sweeps_of(game, measure):
     keys = {"game": game, "measure": measure} | (OF_HEAPS if issubclass(game, HeapGame) else OF_COINS)[measure]
-    if traits(game).has_misere and game.name != "grundy":  # whose heaps split
+    if traits(game).has_misere and game.name != "grundy":  # whose splits are too many to search
         keys["play"] = ["normal", "misere"]
     if "rule" in traits(game).choices:
         keys["rule"] = traits(game).choices["rule"]
@@ -55,7 +55,7 @@ def test_each_measure_of_each_game(name, measure):
 @pytest.mark.parametrize("play", ["normal", "misere"])
 def test_each_game_solves_positions_as_the_plain_path_does(name, play):
     game = GAMES[name]
-    if play == "misere" and name in ("northcott", "grundy"):
+    if play == "misere" and name == "northcott":
         with pytest.raises(nimsweep.InputError, match="misère"):
             nimsweep.solve(game, 5, play=play)
         return

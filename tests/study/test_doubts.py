@@ -95,3 +95,18 @@ def test_warnings_reach_the_run_and_the_report_and_follow_the_study(tmp_path, cl
     mended = cli("run", write_study(study, {"s": keys}), "--out", "out")
     assert "bitwise" not in mended and "WARNING in checks.d.given" in mended and "WARNING in tables.t" in mended
     assert nimsweep.verify(tmp_path / "out", cores=1).ok
+
+
+@pytest.mark.parametrize(
+    ("keys", "place"),
+    [
+        (subtraction(PAIRS | {"where": "size > 2"}), "sets.where"),
+        (subtraction(PAIRS, keep={"where": "period > 99"}), "keep.where"),
+        (subtraction(PAIRS, keep={"top": 1, "by": "period", "where": "period > 99"}), "keep.where"),
+        (subtraction(PAIRS, checks={"c": {"given": "period > 99", "claim": "proved"}}), "checks.c.given"),
+    ],
+)
+def test_a_frame_warns_of_a_filter_that_no_row_meets(keys, place, caplog):
+    nimsweep.table(**keys)
+    (record,) = (record for record in caplog.records if record.levelname == "WARNING")
+    assert f"WARNING in {place}" in record.message

@@ -15,12 +15,14 @@ from nimsweep.engines import ENGINES, engine_for, long_search
 from nimsweep.games import registry
 from nimsweep.games.octal import Octal
 from nimsweep.games.plain import TooLarge
-from nimsweep.games.ruleset import HeapGame, Ruleset
+from nimsweep.games.plugins import Files
+from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.inputs import InputError, Misplaced, limits, memory
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.inputs.moves import Moves
 from nimsweep.inputs.moves import read as read_moves
+from nimsweep.inputs.notation import as_typed
 from nimsweep.inputs.numbers import bounded, coins
 from nimsweep.kernels import compiling
 from nimsweep.kernels.compiling import PLAIN_EFFORT
@@ -30,6 +32,7 @@ from nimsweep.measures.engine import Engine
 from nimsweep.measures.lookup import measures_of, read_measure
 from nimsweep.measures.period import MAX_HEAPS, Periodic
 
+_LIKE_A_CODE = re.compile(r"(0?\.|4\.(?=0*[1-7]))[\[(]?[0-7]+([\])]|\.\.\.|…)?")
 _IN_A_CALL: dict[str | int, str] = {"sets": "moves", "codes": "code"}
 
 
@@ -67,7 +70,7 @@ def _moves_and_code(game: type[Ruleset], moves: object, code: object, all_but: b
         code, moves = moves, None
     if game is Octal and code is None:
         raise InputError("an octal game needs its code, such as 0.137")
-    if isinstance(moves, str | float) and re.fullmatch(r"0?[.·][0-7]+", str(moves)):
+    if isinstance(moves, str | float) and _LIKE_A_CODE.fullmatch(as_typed(str(moves)).strip()):
         raise InputError(f"{moves} is not a move; for the octal game with this code, add --game octal")
     if all_but and moves is None:
         raise InputError("`all_but` needs the moves to leave out, as in 2,3 --all-but")
@@ -75,6 +78,11 @@ def _moves_and_code(game: type[Ruleset], moves: object, code: object, all_but: b
 
 
 def _ask(game: type[Ruleset], name: str, moves: Moves | None, fixed: object, code: object, **keys: Any) -> _Question:
+    if fixed is None and issubclass(game, CoinGame):
+        steps = f"; the numbers given are read as a coin's steps, and `solve {game.name}` takes coins" if moves else ""
+        raise InputError(
+            f"a sequence of {game.name} needs the coins that stay as the last moves out, as in --fixed 1,2{steps}"
+        )
     keys["sets"] = None if moves is None else moves.as_sets()
     keys |= {"codes": None if code is None else [code], "fixed": None if fixed is None else [fixed]}
     try:
@@ -117,7 +125,7 @@ def _blocks(question: _Question, terms: int) -> Iterable[Array]:
 def period(
     moves: object = None,
     *,
-    game: str | type[Ruleset] = "subtraction",
+    game: str | type[Ruleset] = registry.DEFAULT,
     fixed: object = None,
     all_but: bool = False,
     rule: str | None = None,
@@ -128,6 +136,7 @@ def period(
     parameters: Mapping[str, Any] | None = None,
     word: bool = False,
     code: object = None,
+    plugins: Files = (),
 ) -> dict[str, Any]:
     """Return one row of the period table. `progress` is told of each block of heaps on a long search.
 
@@ -138,7 +147,7 @@ def period(
     >>> row["preperiod"], row["period"], row["outcome_preperiod"]
     (8, 3, 4)
     """
-    rules = registry.find(game)
+    rules = registry.asked_for(game, plugins)
     keys = {"rule": rule, "play": play, "values": values, "max_heaps": max_heaps, "parameters": parameters or None}
     if word:
         keys["terms"] = "period"
@@ -163,16 +172,17 @@ def _for_first_values(game: type[Ruleset], typed: Moves, heaps: int, rule: str |
 
 
 def value_blocks(
-    moves: object, heaps: object, game: str | type[Ruleset], fixed: object, all_but: bool, code: object, **keys: Any
+    moves: object, heaps: object, game: type[Ruleset], fixed: object, all_but: bool, code: object, **keys: Any
 ) -> Iterator[Array]:
-    left, rules, measure = bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), registry.find(game), "period"
-    typed, code = _moves_and_code(rules, moves, code, all_but)
+    left = bounded(heaps, 0, limits.MAX_HEAPS, "heaps:")
+    measure = "density" if game is Octal else "period"
+    typed, code = _moves_and_code(game, moves, code, all_but)
     if typed:
         first = 0 if fixed is None else coins(fixed)[-1] + 1
-        measure, typed = _for_first_values(rules, typed, max(first + left, 1), keys["rule"])
+        measure, typed = _for_first_values(game, typed, max(first + left, 1), keys["rule"])
     if measure == "density":
         keys["heaps"] = max(left, 1)
-    question = _ask(rules, measure, typed, fixed, code, **keys)
+    question = _ask(game, measure, typed, fixed, code, **keys)
     for block in _blocks(question, left) if left else ():
         yield block[:left]
         if (left := left - len(block)) <= 0:
@@ -184,13 +194,14 @@ def values(
     moves: object = None,
     heaps: int | str = 100,
     *,
-    game: str | type[Ruleset] = "subtraction",
+    game: str | type[Ruleset] = registry.DEFAULT,
     fixed: object = None,
     all_but: bool = False,
     rule: str | None = None,
     play: str = "normal",
     parameters: Mapping[str, Any] | None = None,
     code: object = None,
+    plugins: Files = (),
 ) -> list[int]:
     """Return the values of the first heaps, or as the last coin moves out. The set of moves may be infinite.
 
@@ -198,5 +209,8 @@ def values(
     [0, 0, 1, 1, 0, 2, 1, 3, 2, 2]
     """
     memory.require(8 * bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), "that list")
-    blocks = value_blocks(moves, heaps, game, fixed, all_but, code, rule=rule, play=play, parameters=parameters or None)
+    rules = registry.asked_for(game, plugins)
+    blocks = value_blocks(
+        moves, heaps, rules, fixed, all_but, code, rule=rule, play=play, parameters=parameters or None
+    )
     return [value for block in blocks for value in block.tolist()]

@@ -1,6 +1,7 @@
 """Solve a position, or a sum of positions of different games. Nothing heavy is imported unless a position needs it."""
 
 import inspect
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
@@ -9,13 +10,14 @@ from nimsweep.engines import engine_for
 from nimsweep.games import guarded, octal, registry
 from nimsweep.games.octal import Octal
 from nimsweep.games.plain import Options
+from nimsweep.games.plugins import Files
 from nimsweep.games.ruleset import CoinGame, Ruleset, traits
-from nimsweep.games.silver_dollar import Dollar, SilverDollar
+from nimsweep.games.silver_dollar import Dollar, DollarVariant, SilverDollar
 from nimsweep.games.subtraction import AllBut, Subtraction
 from nimsweep.inputs import InputError, choice, excerpt, limits, numbers
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.inputs.moves import read as read_moves
-from nimsweep.measures.position import Analysis, OfFunction
+from nimsweep.measures.position import Analysis, OfFunction, PlainHeaps
 from nimsweep.measures.sums import MisereSearch, Sum
 from nimsweep.measures.young import YoungDiagrams
 
@@ -45,29 +47,38 @@ def _refuse_others(name: str, given: dict[str, Any], known: list[str]) -> None:
         raise InputError(f"{name} has no {what}; leave it out")
 
 
-def _with_the_dollar(given: dict[str, Any]) -> _Setting:
-    _refuse_others(Dollar.name, given, ["dollar", "bag", "moves"])
+def _parameters(game: type[Ruleset], given: Mapping[str, object]) -> dict[str, Any]:
+    registry.check_parameters(game, given)
+    for name in given:
+        if name in registry.COLUMNS:  # a position has no columns, so its answer is right all the same
+            logging.getLogger("nimsweep").warning(
+                f"only positions can be solved, as {registry.COLUMN_CLASH.format(name)}"
+            )
+    return {name: numbers.whole(value) for name, value in given.items()}
+
+
+def _with_the_dollar(game: type[Ruleset], given: dict[str, Any]) -> _Setting:
+    _refuse_others(Dollar.name, given, ["dollar", "bag", "moves", "parameters"])
     if "dollar" not in given or "bag" not in given:
         raise InputError("the game with the dollar needs both --dollar SQUARE and --bag wins or --bag loses")
-    wins = choice("bag", given["bag"], SilverDollar.choices["bag"]) == "wins"
-    return _Setting(SilverDollar, {"bagging_wins": wins}, dollar=numbers.whole(given["dollar"]))
+    keywords = _parameters(game, given.get("parameters", {}))
+    keywords["bag"] = choice("bag", given["bag"], SilverDollar.choices["bag"])
+    return _Setting(game, keywords, dollar=numbers.whole(given["dollar"]))
 
 
 def _setting(game: type[Ruleset], given: dict[str, Any]) -> _Setting:
-    if game is SilverDollar and given.keys() & {"dollar", "bag"}:
-        return _with_the_dollar(given)
+    declared = traits(game)
+    if "bag" in declared.choices and given.keys() & {"dollar", "bag"}:
+        return _with_the_dollar(game, given)
     engine: type[Analysis[Any]] = engine_for(game, "position")
-    if game is Octal and "misere" in given:
-        raise InputError(octal.NO_MISERE)
     if game is Octal and "code" not in given:
         raise InputError("an octal game needs its code, as in --code 0.77")
-    known = [*engine.takes, *traits(game).choices, "parameters"]
-    _refuse_others(game.name, given, [*known, "misere"] if traits(game).has_misere else known)
-    if traits(game).needs_moves and "moves" not in given:
+    known = [*engine.takes, *declared.choices, "parameters"]
+    _refuse_others(game.name, given, [*known, "misere"] if declared.has_misere else known)
+    if declared.needs_moves and "moves" not in given:
         raise InputError(f"the {game.name} game needs its moves, as in --moves 1,3,7")
-    registry.check_parameters(game, given.get("parameters", ()))
-    keywords: dict[str, Any] = {name: numbers.whole(value) for name, value in given.get("parameters", {}).items()}
-    keywords |= {key: choice(key, given[key], words) for key, words in traits(game).choices.items() if key in given}
+    keywords = _parameters(game, given.get("parameters", {}))
+    keywords |= {key: choice(key, given[key], words) for key, words in declared.choices.items() if key in given}
     if game is Octal:
         keywords["code"] = octal.read_code(given["code"])
     max_heaps = numbers.bounded(given.get("max_heaps", engine.default_budget), 1, limits.MAX_HEAPS, "max_heaps:")
@@ -75,11 +86,16 @@ def _setting(game: type[Ruleset], given: dict[str, Any]) -> _Setting:
 
 
 def _analysis(setting: _Setting, moves: tuple[int, ...] | None) -> Analysis[Any]:
+    rules = guarded.make(setting.game, moves, **setting.keywords)
     if setting.dollar is not None:
-        with_dollar: Callable[[Dollar, int], Analysis[Any]] = engine_for(Dollar, "position")
-        return with_dollar(Dollar(moves, **setting.keywords), setting.dollar)
+        wins = setting.keywords["bag"] == "wins"
+        dollar = Dollar(moves, bagging_wins=wins) if setting.game is SilverDollar else DollarVariant(rules, wins)
+        with_dollar: Callable[[Dollar, int], Analysis[Any]] = engine_for(type(dollar), "position")
+        return with_dollar(dollar, setting.dollar)
     engine: type[Analysis[Any]] = engine_for(setting.game, "position")
-    return engine(guarded.make(setting.game, moves, **setting.keywords), setting.misere, setting.max_heaps)
+    if setting.misere and setting.game is Octal:  # its engine adds the values of the parts of a split
+        engine = PlainHeaps
+    return engine(rules, setting.misere, setting.max_heaps)
 
 
 def _largest_number(position: object) -> int:
@@ -116,6 +132,8 @@ class Game:
         young: bool = False,
         code: object = None,
         all_but: bool = False,
+        plugins: Files = (),
+        state: object = None,
     ) -> None:
         given = {"moves": moves, "rule": rule, "dollar": dollar, "bag": bag, "max_heaps": max_heaps, "code": code}
         given = {key: value for key, value in (given | {"parameters": parameters or None}).items() if value is not None}
@@ -124,13 +142,14 @@ class Game:
         if all_but and moves is None:
             raise InputError("`all_but` needs the moves to leave out, as in --moves 2,3 --all-but")
         self._young = young
+        self._state = state
         self._moves = None if moves is None else read_moves(moves, all_but)
         self._cut_at: int | None = None  # the analysis has only the moves below this heap
         if callable(rules) and not (inspect.isclass(rules) and issubclass(rules, Ruleset)):
             _refuse_others("a game of your own", given, ["misere"])
             self._analysis: Analysis[Any] = OfFunction(cast(Options, rules), "misere" in given, 0)
         else:
-            self._setting = _setting(registry.find(rules), given)
+            self._setting = _setting(registry.asked_for(rules, plugins), given)
             self._reach(1)
         if young and not (isinstance(self._analysis.game, CoinGame) and self._analysis.has_values):
             raise InputError("Young diagrams are positions of coin games, such as welter; leave out `young`")
@@ -147,8 +166,10 @@ class Game:
             reached = reach.moves_below(typed, heaps, setting.game, setting.keywords.get("rule"))
         self._analysis, self._cut_at = _analysis(setting, reached.moves), heaps if reached.is_cut else None
 
-    def _read(self, position: object) -> tuple[Analysis[Any], Any]:
+    def _read(self, position: object, state: object = None) -> tuple[Analysis[Any], Any]:
         """Return an analysis that is right for a position and all that follow it, and the position as read."""
+        if (state := self._state if state is None else state) is not None:
+            position = self._analysis.in_state(position, state)
         if self._cut_at:
             position = list(position) if isinstance(position, Iterator) else position  # it is read twice
             parts = YoungDiagrams(self._analysis).coins_of(position) if self._young else self._analysis.read(position)
@@ -158,13 +179,16 @@ class Game:
         position = analysis.read(position)
         return MisereSearch(analysis) if analysis.must_search(position) else analysis, position
 
-    def value(self, position: object) -> int | None:
-        """Return the Grundy value, or None in the game with the dollar and for a misère sum that must be searched."""
-        analysis, position = self._read(position)
+    def value(self, position: object, *, state: object = None) -> int | None:
+        """Return the Grundy value, or None in the game with the dollar and for a misère sum that must be searched.
+
+        Several heaps are a sum. Each is in the state that `start` gives it, unless `state` is another.
+        """
+        analysis, position = self._read(position, state)
         return analysis.value(position) if analysis.has_values else None
 
-    def solve(self, position: object) -> Solution:
-        solution = _solution(*self._read(position))
+    def solve(self, position: object, *, state: object = None) -> Solution:
+        solution = _solution(*self._read(position, state))
         if not self._cut_at:
             return solution
         cut = f"Nothing here is above {self._cut_at - 1:,}, so what follows is about the set cut just past that."
@@ -177,17 +201,19 @@ def _as_game(game: "Rules | Game", options: Mapping[str, Any]) -> Game:
     return game if isinstance(game, Game) else Game(game, **options)
 
 
-def analysis_of(game: "Rules | Game", position: object, **options: Any) -> tuple[Analysis[Any], Any]:
-    return _as_game(game, options)._read(position)
+def analysis_of(
+    game: "Rules | Game", position: object, *, state: object = None, **options: Any
+) -> tuple[Analysis[Any], Any]:
+    return _as_game(game, options)._read(position, state)
 
 
-def solve(game: Rules | Game, position: object, **options: Any) -> Solution:
+def solve(game: Rules | Game, position: object, *, state: object = None, **options: Any) -> Solution:
     """Return the value, the outcome and every winning move. The options are those of `Game`.
 
     >>> solve("nim", [3, 4, 5])[:3]
     (2, 'N', [(1, 4, 5)])
     """
-    return _as_game(game, options).solve(position)
+    return _as_game(game, options).solve(position, state=state)
 
 
 def solve_sum(*parts: tuple[Any, ...], **options: Any) -> Solution:

@@ -1,10 +1,8 @@
 """One sweep as a polars frame, with no folder and no Snakemake."""
 
 import logging
-from collections.abc import Iterable
 from concurrent.futures.process import BrokenProcessPool
 from math import ceil
-from pathlib import Path
 from pickle import PicklingError
 from typing import Any
 
@@ -22,7 +20,7 @@ from nimsweep.pipeline.feasibility import validate
 from nimsweep.pipeline.frames import to_frame, with_numeric_counts
 from nimsweep.pipeline.reduce import Reduction
 from nimsweep.publish import headlines
-from nimsweep.study import shipped
+from nimsweep.study import doubts
 from nimsweep.study.sweep import Sweep
 
 _PROCESS_SECONDS = 3  # less work than this is done sooner than other processes start
@@ -61,8 +59,22 @@ def _compute(sweep: Sweep, cores: int) -> list[list[Piece]]:
     return [done[start : start + len(cuts)] for start in range(0, len(done), len(cuts))]
 
 
+def _warn(sweep: Sweep, rows: int, kept: list[Batch], judged: list[verdicts.Verdict]) -> None:
+    """Log each check that fails, and each filter that no row meets."""
+    log = logging.getLogger("nimsweep")
+    for verdict in judged:
+        if verdict.failed:
+            log.warning(headlines.check_line(verdict.plain()))
+    found = doubts.of_the_results(sweep, rows, [verdict.plain() for verdict in judged])
+    where = sweep.keys.keep and sweep.keys.keep.where
+    if rows and where and not any(len(where.matching(batch)) for batch in kept if batch.size):
+        found.append(doubts.no_row_meets(("keep", "where"), where.text))
+    for doubt in found:
+        log.warning(f"{sweep.name}: {doubt}")
+
+
 def table(
-    *, plugins: Iterable[str | Path] | str | Path = (), cores: int | None = None, numeric: bool = False, **keys: Any
+    *, plugins: plugin_files.Files = (), cores: int | None = None, numeric: bool = False, **keys: Any
 ) -> pl.DataFrame:
     """Return the table of the sweep with these keys, as a run would store it. A check that fails is logged.
 
@@ -73,13 +85,11 @@ def table(
     """
     if "groups" in keys:
         raise InputError("groups: a frame holds the rows alone; run a study, or use the frame's own group_by")
-    files = [plugins] if isinstance(plugins, str | Path) else plugins
-    sweep = Sweep.parse(
-        "table", keys, games=registry.with_plugins(plugin_files.load(shipped.plugin_path(file)) for file in files)
-    )
+    sweep = Sweep.parse("table", keys, games=registry.with_plugins(plugin_files.load_all(plugins)))
     for words in sweep.readings():
         logging.getLogger("nimsweep").warning(words)
     batches, judged = [Batch.of([], sweep.schema)], []
+    rows = 0
     for parts in _compute(sweep, bounded(cores or cpu_count(), 1, limits.CORES, "cores:")):
         total = Reduction.join(sweep, [reduction for reduction, _ in parts])
         kept = [batch for _, some in parts for batch in some]
@@ -87,10 +97,9 @@ def table(
             kept = [selection.kept(sweep, total.candidates)]
         elif sweep.keys.keep:
             kept = list(map(selection.Filter(sweep).rows, kept))
+        rows += total.rows
         batches += kept
         judged += [total.verdicts] if sweep.keys.keep else [verdicts.judge(batch, sweep.keys.checks) for batch in kept]
-    for verdict in verdicts.combine(judged):
-        if verdict.failed:
-            logging.getLogger("nimsweep").warning(headlines.check_line(verdict.plain()))
+    _warn(sweep, rows, batches, verdicts.combine(judged))
     frame = pl.concat(to_frame(batch, sweep.schema) for batch in batches)
     return with_numeric_counts(frame, sweep.schema) if numeric else frame

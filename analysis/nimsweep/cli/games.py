@@ -2,10 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from nimsweep.games import plugins, registry
+from nimsweep.games import registry
 from nimsweep.games.ruleset import Ruleset
 from nimsweep.inputs import InputError, excerpt
-from nimsweep.study import shipped
 
 NAMES = f"{', '.join(registry.BUILT_IN)}, or a game of --plugin"
 MOVES = "such as 2,5,7 or 1,3,...,9 or squares or 'n*(n+1)//2'"
@@ -21,16 +20,18 @@ def add_rules(command: ArgumentParser) -> None:
 
 
 def game(args: Namespace) -> type[Ruleset]:
-    return registry.find(
-        args.game, registry.with_plugins(plugins.load(shipped.plugin_path(file)) for file in args.plugin or ())
-    )
+    return registry.asked_for(args.game, args.plugin or ())
 
 
 def parameters(args: Namespace) -> dict[str, str] | None:
     found = {}
     for word in args.parameter or ():
         name, equals, value = word.partition("=")
-        if not equals or name.strip() in found:
-            raise InputError(f"give each --parameter once, as in k=3, and not as {excerpt(word)}")
+        if not equals:
+            raise InputError(f"--parameter {excerpt(word)} has no value; write it as in k=3")
+        if name.strip() in found:
+            raise InputError(
+                f"the parameter {excerpt(name.strip())} is given twice; give one value, or sweep it in a study"
+            )
         found[name.strip()] = value
     return found or None

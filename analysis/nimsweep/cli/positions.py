@@ -3,17 +3,18 @@
 import json
 import os
 import sys
-import tempfile
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from contextlib import redirect_stderr
 
 from nimsweep.api import drawing, solving
 from nimsweep.cli import Commands, games
+from nimsweep.cli.status import Working
 from nimsweep.inputs import InputError, numbers, plural, text
 
 
 def _game(args: Namespace) -> solving.Game:
-    keys = ("moves", "code", "rule", "play", "dollar", "bag", "max_heaps", "young", "all_but")
+    keys = ("moves", "code", "rule", "play", "dollar", "bag", "max_heaps", "young", "all_but", "state")
     options = {key: getattr(args, key) for key in keys}
     return solving.Game(games.game(args), parameters=games.parameters(args), **options)
 
@@ -26,7 +27,8 @@ def _change(before: tuple[object, ...], after: tuple[object, ...]) -> str:
 
 def solve(args: Namespace) -> None:
     game, typed = _game(args), " ".join(args.position)
-    solution = game.solve(typed)
+    with Working("solving"):
+        solution = game.solve(typed)
     if args.json:
         print(json.dumps({key: getattr(solution, key) for key in ("value", "outcome", "winning_moves")}, default=repr))
         return
@@ -47,14 +49,14 @@ def solve(args: Namespace) -> None:
 
 
 def graph(args: Namespace) -> None:
-    stderr = os.dup(2)
-    try:  # the font library inside pygraphviz grumbles about a newer system's settings
-        with tempfile.TemporaryFile() as grumbles:
-            os.dup2(grumbles.fileno(), 2)
-            path = drawing.graph(_game(args), " ".join(args.position), args.output, force=args.force)
-    finally:
-        os.dup2(stderr, 2)
-        os.close(stderr)
+    # The font library inside pygraphviz grumbles about a newer system's settings. Only Python's own lines get through.
+    with os.fdopen(os.dup(2), "w") as stderr, redirect_stderr(stderr), open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            with Working("drawing the graph"):
+                path = drawing.graph(_game(args), " ".join(args.position), args.output, force=args.force)
+        finally:
+            os.dup2(stderr.fileno(), 2)
     print(path)
 
 
@@ -72,6 +74,9 @@ def _add_position(command: ArgumentParser) -> None:
     )
     command.add_argument("--moves", metavar="MOVES", help=f"the subtraction set, or a coin's steps: {games.MOVES}")
     games.add_rules(command)
+    command.add_argument(
+        "--state", metavar="STATE", help="what follows the heap in a position of --plugin, such as 0 or 2,true"
+    )
     command.add_argument("--dollar", metavar="SQUARE", help="which coin is the dollar; square 0 is then the bag")
     command.add_argument("--bag", metavar="wins|loses", help="what bagging the dollar does")
     command.add_argument("--young", action="store_true", help="positions are Young diagrams: rows, longest first")

@@ -1,16 +1,14 @@
 """The commands for the sequence of one game."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from nimsweep.cli import Commands, games
-from nimsweep.cli.status import StatusLine
+from nimsweep.cli.status import Working
+from nimsweep.games import registry
 from nimsweep.inputs.numbers import whole
-
-
-class _Unsaid(str):
-    """The default of a flag, which can be told from the same text typed."""
 
 
 def _observed_in_words(row: dict[str, Any]) -> str:
@@ -60,15 +58,15 @@ def period(args: Namespace) -> None:
     from nimsweep.api import sequences
 
     heaps, options = 0, _options(args)
-    if isinstance(args.max_heaps, _Unsaid):
+    if isinstance(args.max_heaps, registry.Unsaid):
         args.max_heaps = sequences.default_budget(options["game"])
 
     def count(more: int) -> None:
         nonlocal heaps
         heaps += more
-        status.show(f"{heaps:,} heaps computed")
+        working.told = f"{heaps:,} heaps computed"
 
-    with StatusLine() as status:
+    with Working("looking for the period") as working:
         row = sequences.period(values=args.values, max_heaps=args.max_heaps, progress=count, word=args.word, **options)
     print(json.dumps(row) if args.json else _in_words(row, args))
     if args.word and not args.json and row["sequence"]:
@@ -79,12 +77,16 @@ def values(args: Namespace) -> None:
     from nimsweep.api import sequences
 
     start = 0
-    for block in sequences.value_blocks(heaps=args.heaps, **_options(args)):
-        if args.bfile:
-            print("".join(f"{n} {value}\n" for n, value in enumerate(block.tolist(), start)), end="")
-        else:
-            print(" " if start else "", " ".join(map(str, block.tolist())), sep="", end="")
-        start += len(block)
+    with Working("computing the values") as working:
+        for block in sequences.value_blocks(heaps=args.heaps, **_options(args)):
+            if sys.stdout.isatty():  # the values themselves show the progress
+                working.stop()
+            if args.bfile:
+                print("".join(f"{n} {value}\n" for n, value in enumerate(block.tolist(), start)), end="")
+            else:
+                print(" " if start else "", " ".join(map(str, block.tolist())), sep="", end="")
+            start += len(block)
+            working.told = f"{start:,} values written"
     if not args.bfile:
         print()
 
@@ -96,7 +98,9 @@ def _add_game(command: ArgumentParser) -> None:
         metavar="MOVES",
         help=f"{games.MOVES}; for coins, the allowed steps; or an octal code",
     )
-    command.add_argument("--game", default="subtraction", help=f"{games.NAMES} (default: subtraction)")
+    command.add_argument(
+        "--game", default=registry.DEFAULT, help=f"{games.NAMES} (default: subtraction, or the plug-in's one game)"
+    )
     command.add_argument("--fixed", metavar="SQUARES", help="the coins that stay while the last moves out")
     games.add_rules(command)
 
@@ -108,7 +112,7 @@ def add_commands(commands: Commands) -> None:
     command.add_argument(
         "--max-heaps",
         metavar="N",
-        default=_Unsaid("1e8"),
+        default=registry.Unsaid("1e8"),
         help="the budget (default: 1e8; octal: 20000; without a window: 2000)",
     )
     command.add_argument("--word", action="store_true", help="also print the sequence, as preperiod(period)")

@@ -1,19 +1,23 @@
 """Progress on standard error: a line that is rewritten on a terminal, and now and then a line in a log."""
 
+import logging
 import sys
+import threading
 import time
 from typing import TYPE_CHECKING
 
+from nimsweep.inputs import activity
+
 if TYPE_CHECKING:
-    from rich.status import Status
+    from rich.live import Live
 
 
 class StatusLine:
     def __init__(self) -> None:
         self._terminal = sys.stderr.isatty()
         self._began = time.monotonic()
-        self._due = self._began + (0.5 if self._terminal else 2)
-        self._live: Status | None = None
+        self._due = self._began + (0.5 if self._terminal else 3)
+        self._live: Live | None = None
 
     def show(self, status: object) -> None:
         if (now := time.monotonic()) < self._due:
@@ -23,14 +27,15 @@ class StatusLine:
             print(status, file=sys.stderr, flush=True)
             return
         from rich.console import Console  # here, as a quick command shows nothing
+        from rich.live import Live
         from rich.text import Text
 
         self._due = now + 0.2
         if not self._live:
-            self._live = Console(stderr=True).status("", refresh_per_second=5)
+            self._live = Live(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False)
             self._live.start()
             self._live.console.show_cursor()  # or it stays hidden if the process is killed
-        self._live.update(Text(str(status)))
+        self._live.update(Text(str(status)), refresh=True)
 
     def __enter__(self) -> "StatusLine":
         return self
@@ -38,3 +43,39 @@ class StatusLine:
     def __exit__(self, *error: object) -> None:
         if self._live:
             self._live.stop()
+
+
+class Working(logging.Handler):
+    """While a computation lasts, show what it is, how long it has taken, and what it last told `activity`."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__()
+        self._what = what
+        self.told = ""
+        self._stopped = threading.Event()
+        self._ticker = threading.Thread(target=self._tick, daemon=True)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.told = record.getMessage()
+
+    def _tick(self) -> None:
+        began = time.monotonic()
+        with StatusLine() as status:
+            while not self._stopped.wait(0.2):
+                line = f"{self._what}, for {time.monotonic() - began:.0f} s"
+                status.show(f"{line}: {self.told}" if self.told else line)
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._ticker.join()
+
+    def __enter__(self) -> "Working":
+        activity.LOG.setLevel(logging.DEBUG)
+        activity.LOG.addHandler(self)
+        self._ticker.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+        activity.LOG.removeHandler(self)
+        activity.LOG.setLevel(logging.NOTSET)

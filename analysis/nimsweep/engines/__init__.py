@@ -7,7 +7,7 @@ from nimsweep.games.nim import Nim
 from nimsweep.games.northcott import Northcott
 from nimsweep.games.octal import Octal
 from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset
-from nimsweep.games.silver_dollar import Dollar, SilverDollar
+from nimsweep.games.silver_dollar import Dollar, DollarVariant, SilverDollar
 from nimsweep.games.subtraction import AllBut, Subtraction
 from nimsweep.games.welter import Welter
 
@@ -30,6 +30,7 @@ ENGINES: dict[tuple[type[Ruleset], str], str] = {
     (SilverDollar, "density"): "coin_density.CoinCounts",
     (SilverDollar, "value"): "coin_value.CoinValues",
     (SilverDollar, "position"): "coin_positions.SilverDollarCoins",
+    (DollarVariant, "position"): "coin_positions.DollarVariantCoins",
     (Dollar, "position"): "coin_positions.DollarCoins",
 }
 _PLAIN: dict[tuple[type[Ruleset], str], str] = {

@@ -1,20 +1,17 @@
 """P-counts of Welter's game and the silver dollar: by formula, or with restricted steps by a sieve."""
 
-from functools import partial
-from itertools import combinations
 from math import comb, log10
 
 import numpy as np
 
 from nimsweep.batch import Array, Batch, Row
 from nimsweep.engines.restricted import with_formulas
-from nimsweep.games.plain import UNLIMITED, SharedSolvers, Solver
 from nimsweep.games.silver_dollar import Dollar
 from nimsweep.kernels.lazy import coin_sieve
 from nimsweep.measures.base import Variant
 from nimsweep.measures.density import CoinDensity
 from nimsweep.measures.engine import Engine, Memory, Progress
-from nimsweep.measures.plain import PlainCoinDensity, refuse_a_large_count
+from nimsweep.measures.plain import PlainCoinDensity
 
 # Rough seconds, for sizing shards. A formula multiplies polynomials with a coefficient for each number of coins.
 _A_SEARCH, _A_SIEVED_MOVE, _A_FORMULA, _A_PRODUCT = 1e-4, 5e-10, 1e-5, 1e-7
@@ -25,7 +22,7 @@ class CoinCounts(Engine[CoinDensity]):
     def __init__(self, measure: CoinDensity) -> None:
         super().__init__(measure)
         self._game, self._longest = with_formulas(measure.game), measure.squares[-1]
-        self._plain, self._solvers = PlainCoinDensity(measure), SharedSolvers[Solver]()
+        self._plain = PlainCoinDensity(measure)
 
     def compiled(self) -> bool:
         return self.measure.sets is not None
@@ -84,12 +81,4 @@ class CoinCounts(Engine[CoinDensity]):
         return Batch.of(rows, measure.schema_with_ranges())
 
     def recompute(self, row: Row, effort: int) -> Row:
-        if not self.measure.bag:
-            return self._plain.recompute(row, effort)
-        squares, coins, count = row["squares"], row["coins"], 0
-        refuse_a_large_count(row, coins, effort)
-        for place in range(coins):
-            game = Dollar(row["moves"], place=place, bagging_wins=row["bag"] == "wins")
-            solver = self._solvers.of((game.moves, place, row["bag"]), partial(Solver, game.options), UNLIMITED)
-            count += sum(not solver.value(position) for position in combinations(range(1, squares + 1), coins))
-        return self.measure.counted(squares, coins, count)
+        return self._plain.recompute(row, effort)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from nimsweep.engines.heap_values import HeapValues
 from nimsweep.games.grundy import in_binary, listing, nim_sum
-from nimsweep.games.plain import Solver, TooLarge
+from nimsweep.games.plain import UNLIMITED, Solver, TooLarge
 from nimsweep.games.ruleset import CoinGame, Coins
 from nimsweep.games.silver_dollar import Dollar, SilverDollar, live_gaps
 from nimsweep.games.subtraction import Subtraction
@@ -160,3 +160,17 @@ class DollarCoins(_Searching):
     def show(self, position: Coins) -> str:
         squares = [f"${square}" if i == self.game.place else str(square) for i, square in enumerate(position)]
         return ",".join(squares) or "bag taken"
+
+
+class DollarVariantCoins(DollarCoins):
+    """A variant has neither the formula nor the kernel."""
+
+    def value(self, position: Coins) -> int:
+        self._solver.allow(UNLIMITED)
+        return min(1, self._solver.value(position))
+
+    def moves_to(self, position: Coins, value: int) -> list[Coins]:
+        return sorted(Analysis.moves_to(self, position, value))
+
+    def reason(self, position: Coins) -> str:
+        return "The positions below this one were searched."

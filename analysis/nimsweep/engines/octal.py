@@ -1,7 +1,7 @@
 """Periods and densities of octal games. Each code is computed as its standard form, and each form once in a batch."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -10,10 +10,11 @@ import numpy as np
 from nimsweep.batch import Array, Batch, Row
 from nimsweep.engines import octal_search
 from nimsweep.games import periods
-from nimsweep.games.octal import LARGEST_SHIFT, TWO_HEAPS, Octal
+from nimsweep.games.octal import LARGEST_SHIFT, Octal
 from nimsweep.games.periods import Period
+from nimsweep.games.plain import UNLIMITED, Solver
 from nimsweep.inputs import memory
-from nimsweep.kernels.lazy import cycles, octal_values
+from nimsweep.kernels.lazy import cycles
 from nimsweep.kernels.records import Periods
 from nimsweep.measures.base import Variant
 from nimsweep.measures.engine import Engine, Memory, Progress
@@ -21,30 +22,22 @@ from nimsweep.measures.octal import OctalDensity, OctalPeriod
 from nimsweep.sources.codes import facts_of
 
 M = TypeVar("M", OctalPeriod, OctalDensity)
-# As measured on the games of `make bench`. A mark is one word for one listed part and one heap.
-_SECONDS_A_GAME, _SECONDS_A_HEAP, _SECONDS_A_MARK, _SECONDS_A_SQUARED_HEAP = 1e-3, 4e-8, 2e-10, 1e-10
-_PROBED_HEAPS = 1 << 17
+_PRICED_CODES = 4  # of a batch; the others are taken to be like these
 _FORMS_REMEMBERED = 10**5
 
 
-@lru_cache(1000)
-def _expected_seconds(code: str, heaps: int) -> float:
-    """The time is linear in the heaps under a good mask, and else quadratic. A long game is probed to tell which."""
-    game, linear = Octal(code=code), _SECONDS_A_GAME + _SECONDS_A_HEAP * heaps
-    if not game.places(TWO_HEAPS):
-        return linear
-    if heaps < 16 * _PROBED_HEAPS:
-        return linear + _SECONDS_A_SQUARED_HEAP * heaps**2 / 4  # as most games have a mask, or end early
-    probe = octal_values.OctalValues(octal_search.moves_of(game), _PROBED_HEAPS)
-    if octal_search.period_shown_by(game, probe.extend(_PROBED_HEAPS)):
-        return _SECONDS_A_GAME
-    if not probe.marking.mask.bits:
-        return _SECONDS_A_SQUARED_HEAP * heaps**2
-    return linear + _SECONDS_A_MARK * probe.listed * probe.marking.words * heaps
+def _misere_values(code: str, heaps: int, effort: int = UNLIMITED) -> list[int]:
+    solver = Solver(Octal(code=code).options, True, effort)
+    return list(map(solver.value, range(heaps)))
 
 
-def _each_code(inputs: Batch, heaps: int, progress: Progress | None = None) -> Iterator[tuple[int, Array]]:
+def _each_code(
+    inputs: Batch, heaps: int, play: str = "normal", progress: Progress | None = None
+) -> Iterator[tuple[int, Array]]:
     """Yield the number of each row with its first values."""
+    if play == "misere":
+        yield from enumerate(np.array(_misere_values(code, heaps)) for code in inputs["code"].tolist())
+        return
     rows_of: dict[str, list[int]] = {}
     forms = [Octal(code=code).standard_form() for code in inputs["code"].tolist()]
     for row, form in enumerate(forms):
@@ -72,14 +65,19 @@ class _OctalEngine(Engine[M]):
         return octal_search.memory_for(self.heaps)
 
     def cost(self, inputs: Batch) -> Array:
-        return np.array([_expected_seconds(code, self.heaps) for code in inputs["standard_form"].tolist()])
+        memory.require(*self.memory(inputs))
+        codes = inputs["standard_form"].tolist()
+        priced = codes[:: 1 + (len(codes) - 1) // _PRICED_CODES]
+        return np.full(len(codes), np.mean([octal_search.expected_seconds(code, self.heaps) for code in priced]))
 
     def blocks(self, inputs: Batch, variant: Variant, terms: int) -> Iterator[Array]:
         memory.require(*octal_search.memory_for(terms))
-        ((_, values),) = _each_code(inputs, terms)
+        ((_, values),) = _each_code(inputs, terms, variant["play"])
         yield from np.split(values, range(cycles.BLOCK, terms, cycles.BLOCK))
 
     def plain_values(self, row: Row, terms: int, effort: int) -> list[int]:
+        if row["play"] == "misere":
+            return _misere_values(row["code"], terms, effort)
         return Octal(code=row["code"]).values(terms, effort)
 
 
@@ -150,7 +148,7 @@ class OctalDensities(_OctalEngine[OctalDensity]):
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
         measure, games = self.measure, inputs.rows()
         counted: dict[int, list[Row]] = {}
-        for number, values in _each_code(inputs, self.heaps, progress):
+        for number, values in _each_code(inputs, self.heaps, variant["play"], progress):
             counted[number], p_count, largest = [], 0, 0
             for start, stop in pairwise([0, *measure.checkpoints]):
                 p_count += stop - start - int(np.count_nonzero(values[start:stop]))
@@ -160,6 +158,6 @@ class OctalDensities(_OctalEngine[OctalDensity]):
 
     def recompute(self, row: Row, effort: int) -> Row:
         game = Octal(code=row["code"])
-        values = game.values(row["heaps"], effort)
+        values = self.plain_values(row, row["heaps"], effort)
         form = {"standard_form": game.standard_form().code}
         return form | self.measure.counted(row["heaps"], values.count(0), max(values))

@@ -1,6 +1,7 @@
 """Compute the values of an octal game until the Guy–Smith bound proves a period, or the budget ends."""
 
 import time
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from nimsweep.batch import Array
 from nimsweep.engines.long_search import Saving
 from nimsweep.games.octal import NOTHING, ONE_HEAP, TWO_HEAPS, Octal
 from nimsweep.games.periods import Period
+from nimsweep.inputs import activity, limits
 from nimsweep.kernels.lazy import cycles, octal_values
 from nimsweep.kernels.records import OctalMoves
 from nimsweep.measures.engine import Memory, Progress
@@ -16,6 +18,12 @@ from nimsweep.measures.engine import Memory, Progress
 _BYTES_A_HEAP = 8  # at most: two for the value, and the rest to list the rare heaps or to search for the period
 _FIRST_LOOK = 256  # heaps; the next look for a period is always a quarter further on
 _SECONDS_A_STEP = 0.2  # between two reports of progress
+
+# As measured on the games of `make bench`. A mark is one word for one listed part and one heap.
+_SECONDS_A_GAME, _SECONDS_A_HEAP, _SECONDS_A_MARK, _SECONDS_A_SQUARED_HEAP = 1e-3, 4e-8, 2e-10, 1e-10
+_UNPROBED_HEAPS = 1 << 21
+# A mask may show late, so a longer game gets a longer probe: from some hundredths of a second up to two seconds.
+_HEAPS_TO_A_PROBED_ONE, _SHORTEST_PROBE, _LONGEST_PROBE = 256, 1 << 14, 1 << 17
 
 
 class Found(NamedTuple):
@@ -62,8 +70,35 @@ def period_shown_by(game: Octal, values: Array) -> Period | None:
     return least_cycle(values, Period(start, middle - start))
 
 
+@lru_cache(1000)
+def expected_seconds(code: str, heaps: int) -> float:
+    """Return the time for the first heaps of a game, or raise `InputError` if that is more than a day.
+
+    It is linear in the heaps under a good mask, and else quadratic. A long game is probed to tell which.
+    """
+    game = Octal(code=code)
+    linear = _SECONDS_A_GAME + _SECONDS_A_HEAP * heaps
+    quadratic = _SECONDS_A_SQUARED_HEAP * heaps**2
+    if not game.places(TWO_HEAPS):
+        return linear
+    if heaps < _UNPROBED_HEAPS:
+        return linear + quadratic / 4  # as most games have a mask, or end early
+    probed = min(max(heaps // _HEAPS_TO_A_PROBED_ONE, _SHORTEST_PROBE), _LONGEST_PROBE)
+    probe = octal_values.OctalValues(moves_of(game), probed)
+    if period_shown_by(game, probe.extend(probed)):
+        return _SECONDS_A_GAME
+    marking = _SECONDS_A_MARK * probe.listed * probe.marking.words * heaps
+    seconds = linear + marking if probe.marking.mask.bits else quadratic
+    activity.refuse_more_than_a_day(
+        seconds, f"{heaps:.2g} heaps of the octal game with the standard form {game.standard_form().code}"
+    )
+    return seconds
+
+
 def search(game: Octal, budget: int, progress: Progress | None = None) -> Found:
     """The work is saved now and then, and goes on from there."""
+    if _SECONDS_A_SQUARED_HEAP * budget**2 > limits.DAY:
+        expected_seconds(game.code, budget)
     saving = Saving((game.name, game.code, budget))
     sequence = octal_values.OctalValues(moves_of(game), budget, saving.load().get("values"))
     if progress and sequence.heaps:
@@ -77,6 +112,7 @@ def search(game: Octal, budget: int, progress: Progress | None = None) -> Found:
                 step = step // 2 + 1
             elif sequence.heaps < look:
                 step *= 2
+            activity.tell(f"{sequence.heaps:,} of at most {budget:,} heaps computed")
             if progress:
                 progress(sequence.heaps - before)
         values = sequence.extend(look)

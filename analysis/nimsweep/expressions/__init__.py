@@ -12,6 +12,7 @@ from nimsweep.batch import Array, Batch, Flags, Kind
 from nimsweep.expressions.interpreter import Interpreter, kind_of
 from nimsweep.expressions.misreadings import Spelling, misreadings_in
 from nimsweep.expressions.syntax import free_names, parse
+from nimsweep.inputs import InputError, excerpt
 
 
 class Expression:
@@ -24,6 +25,8 @@ class Expression:
     """
 
     def __init__(self, text: object) -> None:
+        if isinstance(text, list | dict):
+            raise InputError(f"expected one expression, not {excerpt(text)}")
         self.text = " ".join(line.strip() for line in str(text).strip().splitlines())
         self._tree = parse(self.text)
         self.names = free_names(self._tree)

@@ -41,8 +41,8 @@ _FOLDS: dict[str, tuple[Operation, int | None]] = {  # with the value of an empt
     "gcd": (arithmetic.gcd, 0),
     "lcm": (arithmetic.lcm, 1),
     "xor": (arithmetic.bitwise(operator.xor), 0),
-    "min": (lambda x, y: (np.minimum(x, y), {}), None),
-    "max": (lambda x, y: (np.maximum(x, y), {}), None),
+    "min": (lambda x, y: (np.where(y < x, y, x), {}), None),
+    "max": (lambda x, y: (np.where(y > x, y, x), {}), None),
 }
 _KINDS: dict[str, Kind] = {"i": "int", "f": "float", "b": "bool", "U": "text", "O": "count"}
 _ARGUMENTS = {"log": 2} | dict.fromkeys(("abs", "all", "any", "ceil", "floor", "len", "log2", "sqrt", "sum"), 1)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import xor
 
+LISTED = 12  # numbers that an answer writes out
+
 
 def mex(values: Iterable[int]) -> int:
     """Return the least natural number that is not among the values.
@@ -28,7 +30,7 @@ def nim_sum(values: Iterable[int]) -> int:
 
 
 def listing(numbers: Sequence[int]) -> str:
-    return ", ".join(map(str, numbers)) if len(numbers) <= 12 else f"{numbers[0]}, {numbers[1]}, ..., {numbers[-1]}"
+    return ", ".join(map(str, numbers)) if len(numbers) <= LISTED else f"{numbers[0]}, {numbers[1]}, ..., {numbers[-1]}"
 
 
 def in_binary(numbers: Sequence[int]) -> str:

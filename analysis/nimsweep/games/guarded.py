@@ -1,16 +1,18 @@
 """The plain solver for rules that nobody has checked. Each fault in them is one line, with their file and line."""
 
 from collections.abc import Sequence
-from itertools import islice
-from typing import NamedTuple, SupportsIndex
+from itertools import filterfalse, islice
+from typing import Any, NamedTuple, SupportsIndex
 
-from nimsweep.games.plain import UNLIMITED, Solver, Visit
+from nimsweep.games.plain import UNLIMITED, Solver, Visit, parts_of
 from nimsweep.games.plugins import definition, fault_line, file_of
 from nimsweep.games.ruleset import CoinGame, HeapGame, Position, Ruleset, parameters_of
-from nimsweep.inputs import InputError, excerpt, limits, numbers, shortened
+from nimsweep.inputs import InputError, activity, excerpt, limits, numbers, shortened
 
 _OPTIONS_BETWEEN_LOOKS = 1 << 18  # at the memory in use
 _OPTIONS_LIKE_A_POSITION = 16  # in the memory that they hold
+_MANY_PARTS = 1000  # among the options of one position
+SECONDS_AN_OPTION = 1e-6  # as measured on the example plug-ins
 _FAULTS = (Exception, SystemExit)  # that the rules may raise
 
 
@@ -21,6 +23,8 @@ class Solved(NamedTuple):
 
 
 def make(game: type[Ruleset], moves: Sequence[int] | None, /, **parameters: object) -> Ruleset:
+    if moves is not None and callable(getattr(game, "moves", None)):
+        raise InputError(f"{definition(game, 'moves')}: `self.moves` is the set of moves; rename the method `moves`")
     try:
         made = game(moves, **parameters)
     except _FAULTS as error:
@@ -30,16 +34,25 @@ def make(game: type[Ruleset], moves: Sequence[int] | None, /, **parameters: obje
     return made
 
 
+def _ascending_to(position: Any, others: list[Any]) -> list[Position]:
+    """Return those of the others that are below a position, in order, or none if positions have no order."""
+    try:
+        return sorted(other for other in others if other < position)
+    except TypeError:
+        return []
+
+
 class GuardedSolver(Solver):
     def __init__(self, game: Ruleset, misere: bool = False, effort: int = UNLIMITED) -> None:
         super().__init__(game.options, misere, effort)
         self.game, self._has_coins = game, isinstance(game, CoinGame)
         self._options_since_look, self._memory_at_first = 0, 0
+        self._solved = 0
 
     def _named(self) -> str:
         game = self.game
         words = [game.name, *(f"{name} {getattr(game, name)}" for name in parameters_of(type(game)))]
-        if game.moves:
+        if isinstance(game.moves, tuple) and game.moves is not getattr(type(game), "moves", None):
             words.insert(1, f"moves {shortened(numbers.show(game.moves))}")
         return ", ".join(words)
 
@@ -74,6 +87,7 @@ class GuardedSolver(Solver):
     def _look_at_memory(self) -> None:
         from nimsweep.inputs import memory
 
+        activity.tell(f"{self._solved:,} positions solved")
         self._options_since_look = 0
         self._memory_at_first = self._memory_at_first or memory.in_use()
         if (taken := memory.in_use() - self._memory_at_first) > memory.available() // 2:
@@ -107,6 +121,23 @@ class GuardedSolver(Solver):
 
     def options(self, position: Position) -> list[Position]:
         return self._as_positions(position, self._as_given(position))
+
+    def _mex(self, values: list[int]) -> int:
+        self._solved += 1
+        return super()._mex(values)
+
+    def prepare(self, positions: Sequence[Position]) -> None:
+        """Where a heap leads to very many others, refuse it if it is hopeless, and else solve those from below.
+
+        A search from above would hold the options of all of them at once.
+        """
+        for position in filterfalse(self.values.__contains__, positions):
+            parts = list(dict.fromkeys(parts_of(self.options(position))))
+            if len(parts) > _MANY_PARTS and (below := _ascending_to(position, parts)):
+                seconds = SECONDS_AN_OPTION * len(below) * len(self.options(below[len(below) // 2]))
+                activity.refuse_more_than_a_day(seconds, f"solving {excerpt(position)}")
+                for part in below:
+                    self.value(part)
 
     def _check_descent(self, path: list[Visit], option: Position) -> None:
         if len(path) >= limits.PLAIN_DEPTH:

@@ -20,7 +20,6 @@ NOTHING, ONE_HEAP, TWO_HEAPS = 1, 2, 4
 LARGEST_SHIFT = limits.CODE_DIGITS + 1  # from a code to its standard form
 # Dots after the digits, or some of them in brackets, or under a bar or a dot.
 _RECURRING = re.compile(r"\d*\.(?:\d+ *\.\.|\d*(?:[\[(]\d+[\])]|\\(?:overline|bar|dot)|\d[\u0304\u0305\u0307]))")
-NO_MISERE = "misère values do not add by XOR, so an octal game is solved only in normal play"
 
 
 def written(digits: Sequence[int]) -> str:
@@ -63,7 +62,6 @@ class StandardForm(NamedTuple):
 
 class Octal(HeapGame):
     name = "octal"
-    has_misere = False
     code: str
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from nimsweep.games.grundy import mex, nim_sum
 from nimsweep.games.ruleset import Position
-from nimsweep.inputs import InputError, excerpt
+from nimsweep.inputs import InputError, excerpt, limits
 
 Options = Callable[[Any], Iterable[Position]]  # each game has its own kind of position
 UNLIMITED = sys.maxsize - 1
@@ -58,6 +58,8 @@ class Solver:
     def __init__(self, options: Options, misere: bool = False, effort: int = UNLIMITED) -> None:
         self._options, self._misere, self._effort = options, misere, effort
         self.values: dict[Position, int] = {}
+        self._options_of_parts: dict[Position, list[Position]] = {}  # of the splits in misère play
+        self._moves_in_splits = 0
 
     def error(self, message: str) -> InputError:
         """Return the error for a fault in the rules."""
@@ -65,6 +67,7 @@ class Solver:
 
     def allow(self, effort: int) -> None:
         self._effort = effort
+        self._moves_in_splits = 0
 
     def _spend(self, moves: int) -> None:
         if moves > self._effort:
@@ -80,12 +83,44 @@ class Solver:
     def _check_descent(self, path: list[Visit], option: Position) -> None:
         """A subclass may refuse an option before it is searched."""
 
+    def _options_of_part(self, part: Position) -> list[Position]:
+        if part not in self._options_of_parts:
+            self._options_of_parts[part] = self.options(part)
+        return self._options_of_parts[part]
+
+    def _as_one(self, position: Position) -> Position:
+        """Misère values do not add, so a split is one position: its parts in order, less those with no move."""
+        if not isinstance(position, Split):
+            return position
+        self._moves_in_splits += 1
+        if self._moves_in_splits > limits.MISERE_SUM:
+            self._moves_in_splits = 0  # a smaller position may still be asked for
+            search = f"the splits below this position have more than {limits.MISERE_SUM:,} moves to search"
+            raise self.error(f"misère values do not add by XOR, and {search}; take fewer or smaller heaps")
+        parts = sorted(filter(self._options_of_part, parts_of(position.parts)), key=hash)
+        return parts[0] if len(parts) == 1 else Split(*parts)
+
+    def _misere_options(self, position: Position) -> list[Position]:
+        if not isinstance(position, Split):
+            return list(map(self._as_one, self.options(position)))
+        options = []
+        for part in dict.fromkeys(position.parts):
+            others = list(position.parts)
+            others.remove(part)
+            options += [self._as_one(Split(*others, option)) for option in self._options_of_part(part)]
+        self._spend(len(options))
+        return options
+
     def _visit(self, position: Position) -> Visit:
-        options, is_solved = self.options(position), self.values.__contains__
+        is_solved = self.values.__contains__
+        if self._misere:
+            options = self._misere_options(position)
+            return Visit(position, options, filterfalse(is_solved, options))
+        options = self.options(position)
         return Visit(position, options, filterfalse(is_solved, parts_of(filterfalse(is_solved, options))))
 
     def _known(self, options: list[Position]) -> list[int] | None:
-        """Return the values of the options if each is in the table, which a `Split` never is."""
+        """Return the values of the options if each is in the table, which in normal play a `Split` never is."""
         try:
             return list(map(self.values.__getitem__, options))
         except (KeyError, TypeError):
@@ -114,9 +149,9 @@ class Solver:
 
     def value(self, position: Position) -> int:
         if isinstance(position, Split):
-            if self._misere:
-                raise self.error("misère values do not add by XOR, so a position cannot be split in misère play")
-            return nim_sum(map(self.value, position.parts))
+            if not self._misere:
+                return nim_sum(map(self.value, position.parts))
+            position = self._as_one(position)
         if position not in self.values:
             self._search(position)
         return self.values[position]

@@ -5,12 +5,15 @@ import inspect
 import re
 import sys
 import traceback
+from collections.abc import Iterable
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import NamedTuple
 
 from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset
-from nimsweep.inputs import InputError, limits, text
+from nimsweep.inputs import InputError, installation, limits, text
+
+Files = Iterable[str | Path] | str | Path  # each a path, or the name of a shipped plug-in
 
 _COPY_SUFFIX = re.compile(r"-[0-9a-f]{12}(?=\.py$)")
 
@@ -77,3 +80,12 @@ def load(path: Path) -> Plugin:
         game.__plugin_hash__ = file_hash
     stem = re.sub(r"[^\w.-]", "_", Path(_COPY_SUFFIX.sub("", path.name)).stem)
     return Plugin(path, source, f"inputs/{stem}-{file_hash}.py", games)
+
+
+def load_all(files: Files, folder: Path = Path()) -> list[Plugin]:
+    """Load each file that is in `folder`, and otherwise the shipped plug-in of its name."""
+    loaded = []
+    for name in [files] if isinstance(files, str | Path) else files:
+        path = folder / Path(name).expanduser()
+        loaded.append(load(path if path.is_file() else installation.plugins().get(str(name), path)))
+    return loaded

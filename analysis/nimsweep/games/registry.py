@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping
 from nimsweep.games.nim import Nim
 from nimsweep.games.northcott import Northcott
 from nimsweep.games.octal import Octal
-from nimsweep.games.plugins import Plugin, definition
+from nimsweep.games.plugins import Files, Plugin, definition, load_all
 from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset, parameters_of
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.games.welter import Welter
-from nimsweep.inputs import InputError, choice, excerpt, suggest
+from nimsweep.inputs import InputError, choice, excerpt, in_a_list, installation, suggest
 
 Games = Mapping[str, type[Ruleset]]
 BUILT_IN: Games = {game.name: game for game in (Subtraction, Octal, Welter, SilverDollar, Nim, Northcott)}
@@ -26,7 +26,19 @@ TITLES: Mapping[type[Ruleset], str] = {
 }
 
 
+# The columns of the periods of any game. A parameter is a column too, and so needs another name.
+COLUMNS = (
+    *("size", "max_move", "play", "proved", "period", "preperiod", "saltus", "max_value", "outcome_period"),
+    *("outcome_preperiod", "p_count", "p_density", "sequence", "record", "unproved"),
+)
 COLUMN_CLASH = "the parameter {!r} is already a column; choose another name"
+
+
+class Unsaid(str):
+    """A default, which can be told from the same text typed."""
+
+
+DEFAULT = Unsaid(Subtraction.name)
 
 
 def _check(game: type[Ruleset], others: Games) -> None:
@@ -39,6 +51,9 @@ def _check(game: type[Ruleset], others: Games) -> None:
         raise InputError(f"{where}the name {game.name!r} is taken; give {game.__name__} another")
     if dataclasses.is_dataclass(game):
         raise InputError(f"{where}remove @dataclass from {game.__name__}; its parameters are set without it")
+    for method in ("window", "start") if issubclass(game, HeapGame) else ("window",):
+        if not callable(getattr(game, method)) and method not in parameters_of(game):
+            raise InputError(f"{where}`{method}` is a method of every game; define it with `def`, or rename yours")
     for name in parameters_of(game):
         if name == "moves" or hasattr(HeapGame, name):
             raise InputError(f"{where}`{name}` means something else in a game; give the parameter another name")
@@ -58,7 +73,19 @@ def find(game: object, games: Games = BUILT_IN) -> type[Ruleset]:
     if inspect.isclass(game) and issubclass(game, HeapGame | CoinGame):
         _check(game, BUILT_IN)
         return game
+    if isinstance(game, str) and game not in games and game in installation.plugins():
+        cure = f"add --plugin {game}, or `plugins: [{game}]`"
+        raise InputError(f"the game {game!r} is in a shipped plug-in; {cure}")
     return games[choice("game", game, games)]
+
+
+def asked_for(game: object, plugins: Files) -> type[Ruleset]:
+    """Return the game of a command or a call. With plug-ins and no game named, it is the one that they define."""
+    games = with_plugins(load_all(plugins))
+    own = [name for name in games if name not in BUILT_IN]
+    if game is DEFAULT and len(own) > 1:
+        raise InputError(f"the plug-ins define {in_a_list(own)}; choose one with --game")
+    return find(own[0] if game is DEFAULT and own else game, games)
 
 
 def check_parameters(game: type[Ruleset], given: Iterable[str]) -> None:

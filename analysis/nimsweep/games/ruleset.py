@@ -16,7 +16,8 @@ class Ruleset(ABC):
     __plugin_hash__: ClassVar[str] = ""  # of the file that defines it
 
     def __init__(self, moves: Sequence[int] | None = None, **parameters: object) -> None:
-        self.moves = None if moves is None else tuple(moves)
+        if moves is not None or not hasattr(type(self), "moves"):  # else the class's own `moves` stays
+            self.moves = None if moves is None else tuple(moves)
         vars(self).update(parameters)
 
     def __init_subclass__(cls) -> None:

@@ -6,7 +6,7 @@ the `window` heaps before, so a window of them that recurs proves a period.
 The promise is checked on every heap that is computed.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple, SupportsIndex
 
 from nimsweep.games import periods
@@ -30,8 +30,10 @@ class Place(NamedTuple):
 class HeapSequence:
     """Term n is `start(n)`. A position is a heap, or a tuple that begins with one."""
 
-    def __init__(self, solver: GuardedSolver) -> None:
+    def __init__(self, solver: GuardedSolver, progress: Callable[[int], None] | None = None) -> None:
+        """`progress` is told of each heap that is computed."""
         self.solver = solver
+        self.progress = progress or (lambda heaps: None)
 
     def start(self, term: int) -> Position:
         return self.solver.start(term)
@@ -44,14 +46,18 @@ class HeapSequence:
         return (heap, *state) if isinstance(state, tuple) else heap
 
     def values(self, terms: int) -> list[int]:
-        return [self.solver.solve(self.start(term)).value for term in range(terms)]
+        values = []
+        for term in range(terms):
+            values.append(self.solver.solve(self.start(term)).value)
+            self.progress(1)
+        return values
 
 
 class CoinSequence(HeapSequence):
     """Term 0 has the last coin just past the fixed ones. The heap is that coin's term, and the state is the others."""
 
-    def __init__(self, solver: GuardedSolver, fixed: Coins) -> None:
-        super().__init__(solver)
+    def __init__(self, solver: GuardedSolver, fixed: Coins, progress: Callable[[int], None] | None = None) -> None:
+        super().__init__(solver, progress)
         self._fixed, self._first = fixed, fixed[-1] + 1
 
     def start(self, term: int) -> Position:
@@ -145,6 +151,7 @@ class WindowProof:
     def values(self, terms: int) -> list[int]:
         while len(self._terms) < terms:
             self._add_heap()
+            self._sequence.progress(1)
         return self._terms[:terms]
 
     def cycles(self, budget: int) -> Cycles:

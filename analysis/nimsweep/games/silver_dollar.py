@@ -6,10 +6,11 @@ The formulas hold when any step is allowed. docs/mathematics.md derives those th
 from collections import Counter
 from collections.abc import Iterator
 from math import comb
-from typing import Any
+from typing import Any, cast
 
 from nimsweep.games.grundy import in_binary, listing, nim_sum
-from nimsweep.games.ruleset import CoinGame, Coins, landings, moved
+from nimsweep.games.guarded import GuardedSolver
+from nimsweep.games.ruleset import CoinGame, Coins, Ruleset, landings, moved
 
 Squares = Any  # a square, or a numpy array of them; this module does not import numpy
 
@@ -171,3 +172,26 @@ class Dollar(CoinGame):
         if bagging_wins:  # a leftmost dollar is no P-position
             return full + (coins - 2) * empty if coins > 1 else 0
         return full + (coins - 1) * empty
+
+
+class DollarVariant(Dollar):
+    """The game with the dollar, where the coins outside the bag slide by the rules of a subclass of `SilverDollar`."""
+
+    name = Dollar.name
+
+    def __init__(self, rules: Ruleset, bagging_wins: bool, place: int = 0) -> None:
+        super().__init__(rules.moves, bagging_wins=bagging_wins, place=place)
+        self._rules = GuardedSolver(rules)
+
+    def options(self, coins: Coins) -> Iterator[Coins]:
+        if not coins or not coins[self.place]:
+            yield from super().options(coins)
+            return
+        bagged = coins.count(0)
+        outside = coins[bagged:]
+        for option in cast(list[Coins], self._rules.options(outside)):
+            changes = [(old, new) for old, new in zip(outside, option) if old != new]
+            if len(set(option)) != len(outside) or len(changes) != 1 or not 0 <= changes[0][1] < changes[0][0]:
+                move = f"{outside} has the option {option}"
+                raise self._rules.error(f"{move}, but with a bag a move must slide one coin left, past no other")
+            yield (*coins[:bagged], *option)

@@ -35,6 +35,7 @@ NAME_BYTES = 80
 SWEEPS = 500
 CORES = 100_000
 SHARDS = 10_000
+DAY = 86_400  # seconds, for a shard or a single game
 DIGITS = 1_000  # of any number typed
 COINS = 1_000  # in a density sweep
 SQUARES = 10**18

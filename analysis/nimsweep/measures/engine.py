@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from nimsweep.batch import Array, Batch, Row
 from nimsweep.games.plain import TooLarge
@@ -20,7 +20,7 @@ class Memory(NamedTuple):
 class Engine(ABC, Generic[M]):
     """Making one raises `InputError` if it cannot compute what the measure's keys ask."""
 
-    version: ClassVar[int] = 1  # raise it whenever the rows change, and stored ones are computed again
+    version = 1  # raise it whenever the rows change, and stored ones are computed again
 
     def __init__(self, measure: M) -> None:
         self.measure = measure
@@ -39,7 +39,7 @@ class Engine(ABC, Generic[M]):
 
     @abstractmethod
     def cost(self, inputs: Batch) -> Array:
-        """Return the expected seconds for each input. Only shard sizes depend on it."""
+        """Return the expected seconds for each input. Raise `InputError` if one is sure to take over a day."""
 
     @abstractmethod
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:

@@ -7,7 +7,6 @@ from pydantic import field_validator
 
 from nimsweep.batch import Row
 from nimsweep.expressions import Expression
-from nimsweep.games import octal
 from nimsweep.games.ruleset import Ruleset
 from nimsweep.inputs import InputError, limits
 from nimsweep.inputs.fields import number
@@ -31,13 +30,6 @@ class OctalMeasure(Measure):
     codes: OctalCodes
     play: Plays = ("normal",)
 
-    @field_validator("play")
-    @classmethod
-    def _check_play(cls, plays: tuple[str, ...]) -> tuple[str, ...]:
-        if "misere" in plays:
-            raise InputError(octal.NO_MISERE)
-        return plays
-
     def ranked(self) -> Ranked:
         return self.codes
 
@@ -54,6 +46,14 @@ class OctalMeasure(Measure):
 class OctalPeriod(OctalMeasure, Periodic):
     max_heaps: Annotated[int, *number(1, limits.MAX_HEAPS)] = MAX_HEAPS
 
+    @field_validator("play")
+    @classmethod
+    def _check_play(cls, plays: tuple[str, ...]) -> tuple[str, ...]:
+        if "misere" in plays:
+            cure = "`values` and `measure: density` give the first misère values"
+            raise InputError(f"the period of an octal game is proved only in normal play; {cure}")
+        return plays
+
     @classmethod
     def can_prove(cls, game: type[Ruleset]) -> bool:
         return True
@@ -68,7 +68,7 @@ class OctalPeriod(OctalMeasure, Periodic):
         return [
             "The period of an octal game counts as proved only when the values that were computed reach the bound of "
             "Guy and Smith, from which on it is known to last.",
-            "Periods and preperiods are the least possible.",
+            "Proved periods and preperiods are the least possible.",
         ]
 
     def tables(self) -> dict[str, Table]:

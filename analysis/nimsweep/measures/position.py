@@ -1,14 +1,15 @@
 """The analysis of single positions, for `solve` and `graph`, and its plain path. Nothing heavy is imported."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
-from nimsweep.games.grundy import in_binary, listing, nim_sum
+from nimsweep.games.grundy import LISTED, in_binary, listing, mex, nim_sum
 from nimsweep.games.guarded import GuardedSolver
 from nimsweep.games.plain import Options, Solver, Split, parts_of
 from nimsweep.games.ruleset import Coins, Position, Ruleset
-from nimsweep.inputs import InputError, numbers
+from nimsweep.inputs import InputError, numbers, states
 
 P = TypeVar("P")
 Heaps = tuple[Any, ...]  # a sum: each part is a heap, or another position of a heap game
@@ -25,6 +26,10 @@ class Analysis(ABC, Generic[P]):
     @abstractmethod
     def read(self, position: object) -> P:
         """Check a position as the user gave it."""
+
+    def in_state(self, position: object, state: object) -> object:
+        """Return the heaps of a position, each in this state, as `read` takes them."""
+        raise InputError("only a HeapGame whose `start` returns a tuple has states; leave out `state`")
 
     @abstractmethod
     def options(self, position: P) -> Iterable[P]: ...
@@ -46,7 +51,11 @@ class Analysis(ABC, Generic[P]):
 
     def reason(self, position: P) -> str:
         values = sorted(set(map(self.value, self.options(position))))
-        return f"The value is the mex of the options' values, {listing(values)}." if values else "There is no move."
+        if not values:
+            return "There is no move."
+        if len(values) > LISTED:  # dots would hide the gap
+            return f"The options have {len(values):,} different values, and the least that is missing is {mex(values)}."
+        return f"The value is the mex of the options' values, {listing(values)}."
 
     def show(self, position: P) -> str:
         return (",".join(map(str, position)) or "(none)") if isinstance(position, tuple) else str(position)
@@ -109,15 +118,35 @@ class PlainHeaps(SumOfHeaps):
     def __init__(self, game: Ruleset, misere: bool, max_heaps: int) -> None:
         super().__init__(game, misere, max_heaps)
         self._solver = GuardedSolver(game, misere)
+        self._has_warned = False
+
+    def in_state(self, position: object, state: object) -> object:
+        positions = []
+        for heap in super().read(position):
+            if not isinstance(start := self._solver.start(heap), tuple) or len(start) < 2:
+                return super().in_state(position, state)
+            positions.append((start[0], *states.read(state, start[1:])))
+        return positions
 
     def read(self, position: object) -> Heaps:
         """A heap stands for its `start`. In a list, a tuple is a position as it stands, such as a winning move has."""
         if isinstance(position, list | tuple) and position and all(isinstance(part, tuple) for part in position):
             return tuple(position)
-        return tuple(map(self._solver.start, super().read(position)))
+        heaps = super().read(position)
+        starts = tuple(map(self._solver.start, heaps))
+        looks_like_one = isinstance(starts[0], tuple) and len(starts[0]) == len(heaps) > 1
+        if looks_like_one and isinstance(position, tuple | str) and not self._has_warned:
+            self._has_warned = True
+            state = ",".join(map(str, heaps[1:]))
+            logging.getLogger("nimsweep").warning(
+                f"{heaps} is read as the sum of the positions {self.show(starts)}; "
+                f"for one position, give the heap {heaps[0]} with --state {state} (in Python, `state=`)"
+            )
+        return starts
 
-    def _largest_first(self, position: Heaps) -> Heaps:
-        return position  # they need have no order
+    def value(self, position: Heaps) -> int:
+        self._solver.prepare(position)
+        return self._solver.value(position[0] if len(position) == 1 else Split(*position))
 
     def heap_options(self, heap: Position) -> list[Position]:
         return self._solver.options(heap)

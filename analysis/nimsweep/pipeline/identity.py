@@ -24,7 +24,7 @@ def code(sweep: Sweep) -> str:
     """Name the code that computes a sweep, as in `subtraction period 1`. A plug-in adds the hash of its file."""
     names = []
     for measure in sweep.measures:
-        game, version = measure.game, engine_for(measure.game, measure.name).version
+        game, version = measure.game, engine_for(measure.game, measure.name)(measure).version
         plugin = f"-{game.__plugin_hash__}" if game.__plugin_hash__ else ""
         names.append(f"{game.name} {measure.name} {version}{plugin}")
     return " beside ".join(dict.fromkeys(names))

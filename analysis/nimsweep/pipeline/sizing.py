@@ -12,7 +12,6 @@ from nimsweep.study.sweep import Sweep
 LOCAL_SECONDS, CLUSTER_SECONDS = 15, 1800
 MOST_THREADS = 4  # beyond a few, threads queue for the interpreter between kernels
 THREADED_SECONDS = 0.01  # for a batch
-DAY = 86_400
 NUMBERS_WRITTEN_A_SECOND = 3e7
 CLUSTER_THREAD_BYTES = 8 * 10**9  # for all the threads of a job; a larger request waits long in a queue
 # A job that outgrows its request is killed on a cluster, and a second Snakemake runs beside it there.
@@ -65,8 +64,8 @@ class Sizing:
             if asked < shortest:
                 raise InputError(f"that makes more than {limits.SHARDS:,} shards; raise --shard-seconds")
             return asked
-        if shortest > DAY:
-            years = f"{sum(work.values()) / 365 / DAY:.2g} years of one core"
+        if shortest > limits.DAY:
+            years = f"{sum(work.values()) / 365 / limits.DAY:.2g} years of one core"
             raise InputError(f"this study is about {years}, more than {limits.SHARDS:,} shards of a day; ask for less")
         fills_the_machine = max(2, sum(work.values()) / self.machine.cores * 1.1)
         return max(shortest, CLUSTER_SECONDS if self.machine.cluster else min(LOCAL_SECONDS, fills_the_machine))

@@ -200,7 +200,7 @@ def _users_caption(tables: Tables, spec: Table) -> str:
             for name, e in spec.columns.items()
         ]
     )
-    where = f", where {spec.where.text}" if spec.where else ""
+    where = wording.restriction(tables.sweep, spec.source, spec.where)
     order = [
         f"falling {wording.noun(tables.sweep, key[1:])}" if key.startswith("-") else wording.noun(tables.sweep, key)
         for key in spec.sort or ()
@@ -213,7 +213,7 @@ def _records(tables: Tables, quantity: str) -> Grid:
     sweep, holders = tables.sweep, tables.records.filter(record=quantity)
     group = tables.heading(sweep.measure.group)
     is_grouped = not tables.summary[sweep.measure.group].has_nulls()  # a game without a set has no largest move
-    unit = sweep.measure.unit if is_grouped else "game"
+    unit = wording.unit(sweep) if is_grouped else "game"
     open_set = f"a {unit} with no observed period" if sweep.measure.only_observes() else f"an unproved {unit}"
     notes = _observed(tables, {quantity})
     with_unproved = tables.summary.filter(pl.col("low").is_null(), quantity=quantity).height
@@ -257,9 +257,7 @@ def _group_caption(tables: Tables, name: str) -> str:
     group = tables.sweep.keys.groups[name]
     sweep = tables.sweep
     keys = [wording.noun(sweep, name) if name == key.text else f"{name} = {key.text}" for name, key in group.by.items()]
-    is_one_each = sweep.measure.rows_per_rank() == 1 and not sweep.measure.parameters and sweep.measure.unit != "count"
-    counted = f"{sweep.measure.unit}s" if is_one_each else "rows"
-    caption = f"The count of {counted}" + (f" with {group.where.text}" if group.where else "")
+    caption = f"The count of {wording.unit(sweep)}s" + (f" with {group.where.text}" if group.where else "")
     return caption + (f" for each {in_a_list(keys)}" if keys else "") + f", in {wording.scope(sweep)}."
 
 

@@ -1,5 +1,6 @@
 """The points of a figure, in bounded memory: equal points are counted, and too many are snapped to a grid."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -60,7 +61,7 @@ class _Collector:
     def snap(self, key: str, low: float, high: float) -> pl.Expr:
         column = pl.col(key).cast(pl.Float64)
         if self.axes[key]:
-            column, low, high = column.log(), np.log(low), np.log(high)
+            column, low, high = column.log(), math.log(low), math.log(high)
         step = (high - low) / (GRID if len(self.axes) > 1 else GRID**2) or 1
         column = ((column - low) / step).round() * step + low
         return column.exp() if self.axes[key] else column

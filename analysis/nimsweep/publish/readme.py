@@ -70,6 +70,8 @@ nimsweep run study.yaml --out again    # computes everything anew
 def _meaning(sweep: Sweep, column: str) -> str:
     if column in sweep.keys.let:
         return f"`{sweep.keys.let[column].text}`"
+    if column in sweep.measure.carried():
+        return "taken from the study's input file, and not computed"
     if column in sweep.measure.ranges():
         return "a parameter of the sweep"
     for side in sweep.sides:

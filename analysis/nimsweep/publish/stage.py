@@ -79,7 +79,8 @@ def _empty_filters(tables: Tables) -> Iterator[doubts.Doubt]:
 def _write_csv(draft: Draft, tables: Tables, name: str) -> None:
     if tables.stored_rows <= limits.CSV_ROWS:
         with draft.writing(name) as path:
-            csv_export.write_csv(frames.slices(tables.rows, frames.rows_in_a_group(tables.layout)), path)
+            parts = frames.slices(tables.rows, frames.rows_in_a_group(tables.layout))
+            csv_export.write_csv(parts, path, frames.count_columns(tables.layout.schema))
 
 
 def run(draft: Draft, sweep: Sweep, style: Path | None) -> Json:

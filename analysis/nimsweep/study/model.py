@@ -56,7 +56,7 @@ class Study:
             check_names(outline.sweeps, ("sweeps",))
             sweeps = {}
             with at("plugins"):
-                loaded = tuple(plugins.load(shipped.plugin_path(file, folder)) for file in outline.plugins or ())
+                loaded = tuple(plugins.load_all(outline.plugins or (), folder))
                 games = registry.with_plugins(loaded)
             for key, keys in outline.sweeps.items():
                 with at("sweeps", key):

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
-ROOT = _PACKAGE / "_pipeline" if (_PACKAGE / "_pipeline").is_dir() else _PACKAGE.parents[1]  # a wheel, or a clone
+from nimsweep.inputs import installation
+
+ROOT = installation.ROOT
 SNAKEFILE = ROOT / "Snakefile"
 
 
@@ -13,13 +14,7 @@ def paths() -> dict[str, Path]:
 
 
 def plugins() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((ROOT / "config" / "plugins").glob("*.py"))}
-
-
-def plugin_path(name: str | Path, folder: Path = Path()) -> Path:
-    """Return the file of this name, or else the shipped plug-in."""
-    path = folder / Path(name).expanduser()
-    return path if path.is_file() else plugins().get(str(name), path)
+    return installation.plugins()
 
 
 def studies() -> dict[str, str]:

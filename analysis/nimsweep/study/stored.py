@@ -6,6 +6,8 @@ from typing import Any
 
 from nimsweep.games import plugins, registry
 from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset
+from nimsweep.games.silver_dollar import SilverDollar
+from nimsweep.games.subtraction import Subtraction
 from nimsweep.inputs import InputError, Json
 from nimsweep.inputs.fields import at
 from nimsweep.study.sweep import Sweep
@@ -34,7 +36,8 @@ def _stand_in(name: str, keys: Json, has_window: bool) -> type[Ruleset]:
 
     body = {"name": name, "options": options, "__annotations__": dict.fromkeys(keys.get("parameters", ()), int)}
     body |= {"window": lambda self: 1} if has_window else {}
-    body |= {"choices": {key: ("wall", "sink") for key in ["rule"] if key in keys}}
+    choices = Subtraction.choices | SilverDollar.choices
+    body |= {"choices": {key: words for key, words in choices.items() if key in keys}}
     return type("StandIn", (CoinGame if keys.keys() & {"fixed", "coins", "positions"} else HeapGame,), body)
 
 

@@ -13,7 +13,7 @@ from nimsweep.inputs import InputError, Json, Misplaced, suggest
 from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Monomial, Variant
-from nimsweep.measures.columns import Column, Columns
+from nimsweep.measures.columns import RESERVED, Column, Columns
 from nimsweep.measures.engine import Engine, Progress
 from nimsweep.measures.figures import AnyFigure, Binned
 from nimsweep.study import doubts
@@ -21,8 +21,6 @@ from nimsweep.study.comparing import Compared, Side
 from nimsweep.study.keys import Common
 from nimsweep.study.names import file_name, is_plain_name
 from nimsweep.study.validation import validate
-
-RESERVED = ("record", "unproved", "proved", "sequence", "max_move")  # these mean something in any sweep
 
 
 @dataclass(frozen=True)
@@ -75,8 +73,6 @@ class Sweep:
         """Those of the measure, its ranges, and those of `compare`."""
         columns = dict(self.measure.columns)
         for name in self.measure.ranges():
-            if name in (*columns, *RESERVED):
-                raise InputError(f"the parameter {name!r} is already a column; choose another name")
             columns[name] = Column("int")
         for side in self.sides:
             if taken := side.columns().keys() & {*columns, *RESERVED}:
