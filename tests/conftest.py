@@ -41,7 +41,9 @@ def refused(cli, capsys, tmp_path):
         before = sorted(tmp_path.rglob("*"))
         status = main([str(word) for word in words])
         out, err = capsys.readouterr()
-        err = re.sub(rf"(?m)^({re.escape(COMPILER_NOTICE)}|[a-z ]+, for \d+ s.*)\n", "", err)  # on a slow machine
+        err = re.sub(
+            rf"(?m)^({re.escape(COMPILER_NOTICE)}|.* s since the start\)|[\d,]+ heaps computed)\n", "", err
+        )  # on a slow machine
         assert (status, out, err.count("\n")) == (2, "", 1), err
         assert sorted(tmp_path.rglob("*")) == before
         return err

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import nimsweep
-from nimsweep.api import planning, progress
+from nimsweep.api import progress
 from nimsweep.api.shard_log import ShardState
 from nimsweep.cli.main import COMPILER_NOTICE, main
 from nimsweep.cli.status import StatusLine
@@ -117,7 +117,7 @@ def test_slow_planning_says_what_it_does(cli, tmp_path, monkeypatch, flags):
         wait_for(lambda: any("estimating the work" in line for line in shown))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(planning, "SILENT_SECONDS", 0)
+    monkeypatch.setattr("nimsweep.inputs.activity.SILENT_SECONDS", 0)
     monkeypatch.setattr(StatusLine, "show", lambda self, line: shown.append(line))
     monkeypatch.setattr(workload, "survey_spans", survey)
     assert main(["run", str(write_study(tmp_path / "s.yaml", {"s": COUNTS})), *flags]) == 1

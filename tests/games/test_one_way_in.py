@@ -230,6 +230,7 @@ def test_a_long_computation_says_how_far_it_is(call, caplog):
 
 def test_a_command_shows_what_it_is_doing(cli, monkeypatch, tmp_path):
     shown = []
+    monkeypatch.setattr("nimsweep.inputs.activity.SILENT_SECONDS", 0)
     monkeypatch.setattr(StatusLine, "show", lambda self, status: shown.append(status))
     (tmp_path / "g.py").write_text(
         "import time, nimsweep\nclass G(nimsweep.HeapGame):\n def options(s, h): return time.sleep(0.5) or []"

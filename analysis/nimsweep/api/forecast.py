@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from nimsweep.api import options, planning
-from nimsweep.api.planning import STEPS, Request, StudyLike
+from nimsweep.api.planning import Request, StudyLike
 from nimsweep.batch import Batch
+from nimsweep.inputs import activity
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.kernels import compiling
 from nimsweep.pipeline import selection, workload
@@ -130,7 +131,7 @@ def forecasts(request: Request) -> Iterator[Forecast]:
     for name, sweep in request.study.sweeps.items():
         jobs = [job for job in planner.plan.due() if job.sweep == name]
         shards, segments = [job for job in jobs if job.stage == "shard"], request.sizing.surveys[name]
-        STEPS.info(f"timing a sample of the sweep {name!r}")
+        activity.tell(f"timing a sample of the sweep {name!r}")
         with request.study.errors_in(name):
             scale, row_bytes = _calibrate(sweep, segments) if shards else (1, 0)
         count = sum(job.stop - job.start for job in shards)

@@ -11,8 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nimsweep.api.planning import STEPS
-from nimsweep.inputs import InputError
+from nimsweep.inputs import InputError, activity
 from nimsweep.study import shipped
 
 _ON_THIS_MACHINE = (None, "local", "dryrun", "touch")  # executors
@@ -93,7 +92,7 @@ def _for_slurm() -> list[str]:
     plugin = version("snakemake-executor-plugin-slurm")
     if tuple(map(int, plugin.split(".")[:2])) < _OLDEST_SLURM_PLUGIN:
         raise InputError(f"the SLURM plugin {plugin} is too old; pip install 'snakemake-executor-plugin-slurm>=2.4'")
-    STEPS.info("asking SLURM whether it keeps accounts")
+    activity.tell("asking SLURM whether it keeps accounts")
     try:
         subprocess.run(["sacct", "--jobs", "1"], capture_output=True, check=True, timeout=20)
     except (OSError, subprocess.SubprocessError):  # there is no accounting, and Snakemake would wait for it

@@ -1,6 +1,5 @@
 """From a study and a few options to a saved plan. Each way to run a study starts here."""
 
-import logging
 import os
 import secrets
 from collections.abc import Mapping
@@ -8,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from nimsweep.inputs import InputError, limits
+from nimsweep.inputs import InputError, activity, limits
 from nimsweep.inputs.numbers import bounded
 from nimsweep.pipeline.folder import Draft, Folder, digest
 from nimsweep.pipeline.jobs import Plan
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
 
 StudyLike = str | os.PathLike[str] | Mapping[str, Any] | None
 PLANS = ".snakemake/nimsweep"  # below Snakemake's working folder, which cluster jobs share
-STEPS = logging.getLogger("nimsweep.steps")  # is told, at the level INFO, what a run does when no job is under way
-SILENT_SECONDS = 5  # after which a command shows those steps
 
 
 class Request(NamedTuple):
@@ -34,7 +31,7 @@ class Request(NamedTuple):
     def plan(self) -> "Planner":
         from nimsweep.pipeline.planner import Planner
 
-        STEPS.info("planning the jobs, and checking the results that are already there")
+        activity.tell("planning the jobs, and checking the results that are already there")
         return Planner(*self)
 
 
@@ -46,7 +43,7 @@ def from_home(path: str | os.PathLike[str]) -> Path:
 def load_study(study: StudyLike) -> "Study":
     from nimsweep.study.model import Study
 
-    STEPS.info("reading the study")
+    activity.tell("reading the study")
     return Study.parse(dict(study)) if isinstance(study, Mapping) else Study.load(study)
 
 
@@ -63,7 +60,7 @@ def request(
         bounded(cpu_count() if cores is None else cores, 1, limits.CORES, "--cores"), cluster, shard_seconds
     )
     root = Path("results", study.name) if out is None else from_home(out)
-    STEPS.info("estimating the work")
+    activity.tell("estimating the work")
     return Request(study, Folder(root), Sizing(study, machine))
 
 

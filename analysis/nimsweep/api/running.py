@@ -12,12 +12,12 @@ import platformdirs
 
 from nimsweep.api import cluster_queue, interrupts, options, planning
 from nimsweep.api.launcher import Snakemake
-from nimsweep.api.planning import STEPS, StudyLike
+from nimsweep.api.planning import StudyLike
 from nimsweep.api.progress import Progress, Watcher
 from nimsweep.api.results import Results
 from nimsweep.api.snakefile import PLAN_VARIABLE
 from nimsweep.api.worker import BAD_INPUT, FAILED
-from nimsweep.inputs import InputError, RunError, suggest
+from nimsweep.inputs import InputError, RunError, activity, suggest
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.kernels import compiling
 from nimsweep.pipeline import cleanup, lock
@@ -85,7 +85,7 @@ def _failure(folder: Folder, plan: Plan, watcher: Watcher) -> Exception:
 def _cancel(snakemake: Snakemake) -> None:
     """Have Snakemake cancel its jobs, and wait for that."""
     logging.getLogger("nimsweep").warning("cancelling the cluster's jobs; a second Ctrl-C does not wait for that")
-    STEPS.info("cancelling")
+    activity.tell("cancelling")
     deadline = time.monotonic() + CANCEL_SECONDS
     while snakemake.wait(0) is None and time.monotonic() < deadline:
         snakemake.interrupt()  # again and again, as a signal that reaches another of its threads does not wake it
@@ -175,7 +175,7 @@ def run(
             if profile == "slurm" and (own := options.own_slurm_profile()):
                 logging.getLogger("nimsweep").warning(f"--profile slurm is {own} here, and not nimsweep's own profile")
             jobs_run = _execute(snakemake, given, arguments, planner, progress)
-        STEPS.info("tidying up")
+        activity.tell("tidying up")
         if prune:
             cleanup.prune(folder, planner.plan)
         results = Results(folder.root)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from nimsweep.api import clusters, options, planning, whole_files
-from nimsweep.inputs import InputError, Json, memory
+from nimsweep.inputs import InputError, Json, activity, memory
 from nimsweep.pipeline import lock
 from nimsweep.pipeline.folder import STATE, Folder, digest
 from nimsweep.pipeline.jobs import Job, Plan
@@ -87,7 +87,7 @@ class Run:
         self.variable = PLAN_VARIABLE if is_main else f"{PLAN_VARIABLE}_{digest(repr(config))}"
         self._planned_here = self.variable in _OWN_VARIABLES or self.variable not in os.environ
         if self._planned_here:
-            notice = threading.Timer(planning.SILENT_SECONDS, _say, ["still reading and planning the study"])
+            notice = threading.Timer(activity.SILENT_SECONDS, _say, ["still reading and planning the study"])
             notice.start()
             try:
                 os.environ[self.variable] = _make_plan(workflow, config, is_main)

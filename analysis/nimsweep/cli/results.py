@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from nimsweep.cli import Commands
-from nimsweep.cli.status import StatusLine
+from nimsweep.cli.status import Working
 from nimsweep.inputs import plural
 
 _PRINTED_FAULTS = 50  # verification.json has all
@@ -12,7 +12,7 @@ _PRINTED_FAULTS = 50  # verification.json has all
 def verify(args: Namespace) -> int:
     from nimsweep.api import verification
 
-    with StatusLine() as status:
+    with Working("checking the files") as status:
         found = verification.verify(
             args.folder,
             sample=args.sample,
@@ -36,7 +36,9 @@ def verify(args: Namespace) -> int:
 def export(args: Namespace) -> None:
     from nimsweep.api import exporting
 
-    print(exporting.export(args.folder, args.output))
+    with Working("packing the files"):
+        path = exporting.export(args.folder, args.output)
+    print(path)
 
 
 def add_commands(commands: Commands) -> None:

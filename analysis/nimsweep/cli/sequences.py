@@ -8,6 +8,7 @@ from typing import Any
 from nimsweep.cli import Commands, games
 from nimsweep.cli.status import Working
 from nimsweep.games import registry
+from nimsweep.inputs import activity
 from nimsweep.inputs.numbers import whole
 
 
@@ -64,7 +65,7 @@ def period(args: Namespace) -> None:
     def count(more: int) -> None:
         nonlocal heaps
         heaps += more
-        working.told = f"{heaps:,} heaps computed"
+        working.show(f"{heaps:,} heaps computed")
 
     with Working("looking for the period") as working:
         row = sequences.period(values=args.values, max_heaps=args.max_heaps, progress=count, word=args.word, **options)
@@ -86,7 +87,7 @@ def values(args: Namespace) -> None:
             else:
                 print(" " if start else "", " ".join(map(str, block.tolist())), sep="", end="")
             start += len(block)
-            working.told = f"{start:,} values written"
+            activity.tell(f"{start:,} values written")
     if not args.bfile:
         print()
 

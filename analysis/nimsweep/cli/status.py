@@ -16,7 +16,7 @@ class StatusLine:
     def __init__(self) -> None:
         self._terminal = sys.stderr.isatty()
         self._began = time.monotonic()
-        self._due = self._began + (0.5 if self._terminal else 3)
+        self._due = self._began + (0.5 if self._terminal else 2)
         self._live: Live | None = None
 
     def show(self, status: object) -> None:
@@ -46,24 +46,34 @@ class StatusLine:
 
 
 class Working(logging.Handler):
-    """While a computation lasts, show what it is, how long it has taken, and what it last told `activity`."""
+    """While a computation lasts, show its latest news: its progress, or else what it last told `activity`.
+
+    A thread shows them, as not every step stops to say that it goes on.
+    """
 
     def __init__(self, what: str) -> None:
         super().__init__()
-        self._what = what
-        self.told = ""
+        self._doing = what
+        self._progress: object = None
         self._stopped = threading.Event()
         self._ticker = threading.Thread(target=self._tick, daemon=True)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.told = record.getMessage()
+        self._doing = record.getMessage()
+        self._progress = None
+
+    def show(self, progress: object) -> None:
+        self._progress = progress
 
     def _tick(self) -> None:
         began = time.monotonic()
         with StatusLine() as status:
             while not self._stopped.wait(0.2):
-                line = f"{self._what}, for {time.monotonic() - began:.0f} s"
-                status.show(f"{line}: {self.told}" if self.told else line)
+                seconds = time.monotonic() - began
+                if progress := self._progress:
+                    status.show(progress)
+                elif seconds > activity.SILENT_SECONDS:
+                    status.show(f"{self._doing} ({seconds:,.0f} s since the start)")
 
     def stop(self) -> None:
         self._stopped.set()

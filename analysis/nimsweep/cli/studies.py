@@ -5,6 +5,7 @@ import time
 from argparse import Namespace
 
 from nimsweep.cli import Commands
+from nimsweep.cli.status import Working
 from nimsweep.inputs import choice, plural
 from nimsweep.pipeline.stored import SNAKEMAKE_LOG
 
@@ -12,10 +13,9 @@ from nimsweep.pipeline.stored import SNAKEMAKE_LOG
 def _dry_run(args: Namespace) -> None:
     from nimsweep.api.forecast import dry_request, forecasts
     from nimsweep.api.progress import duration
-    from nimsweep.cli.run_status import RunStatus
     from nimsweep.inputs.memory import size_words
 
-    with RunStatus():
+    with Working("starting"):
         request = dry_request(args.study, args.out, args.cores, args.profile, args.shard_seconds)
         found = list(forecasts(request))
     machine = request.sizing.machine
@@ -34,12 +34,11 @@ def _dry_run(args: Namespace) -> None:
 def _run(args: Namespace) -> None:
     from nimsweep.api import running
     from nimsweep.api.progress import duration
-    from nimsweep.cli.run_status import RunStatus
 
     began = time.monotonic()
     options = {key: getattr(args, key) for key in ("cores", "profile", "shard_seconds", "prune", "snakemake_args")}
     try:
-        with RunStatus() as status:
+        with Working("starting") as status:
             results = running.run(args.study, args.out, progress=status.show, **options)
     except running.PartlyRun as end:
         print(end.printed, end="")

@@ -5,6 +5,7 @@ import logging
 from nimsweep.inputs import InputError, limits
 
 LOG = logging.getLogger("nimsweep.activity")
+SILENT_SECONDS = 4  # after which a command says what it is doing
 
 
 def tell(words: str) -> None:
