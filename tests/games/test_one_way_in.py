@@ -13,6 +13,7 @@ from nimsweep.games import registry
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.inputs import limits
 from nimsweep.pipeline import identity, workload
+from nimsweep.study.stored import has_one_solver
 from nimsweep.study.sweep import Sweep
 from support import assert_plain_solver_agrees
 
@@ -78,6 +79,7 @@ def test_the_one_game_of_a_plugin_is_the_game(cli, refused):
         ("solve grundy 3 --plugin grundy --state 0", "has states"),
         ("solve one-pass 3 --moves 1 --plugin one-pass --state 0,1", "1 part"),
         ("solve one-pass 3 --moves 1 --plugin one-pass --state used", "'used'"),
+        ("solve one-pass 3 --moves 1 --plugin one-pass --state 7", "'7'"),
     ],
 )
 def test_hints(refused, command, cause):
@@ -237,3 +239,38 @@ def test_a_command_shows_what_it_is_doing(cli, monkeypatch, tmp_path):
     )
     cli("solve", "G", 1, "--plugin", "g.py")
     assert shown and "solving" in shown[0]
+
+
+def test_a_constant_called_window_is_refused_only_where_a_window_is_asked_for():
+    game = type(
+        "G", (nimsweep.HeapGame,), {"options": lambda self, heap: range(max(0, heap - self.window), heap), "window": 2}
+    )
+    assert nimsweep.values(game=game, heaps=4) == [0, 1, 2, 0] and nimsweep.solve(game, 5).value == 2
+
+
+def test_misere_octal_values_say_how_far_they_reach(monkeypatch):
+    monkeypatch.setattr(limits, "MISERE_SUM", 100)
+    with pytest.raises(nimsweep.InputError, match=r"only the first \d of 0\.77"):
+        nimsweep.values("0.77", 30, game="octal", play="misere")
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"game": "nim"}, True),
+        ({"game": "octal", "codes": ["0.7"]}, False),
+        ({"game": "octal", "codes": ["0.7"], "play": ["normal", "misere"]}, True),
+        ({"game": "octal", "codes": ["0.7"], "compare": {"m": {"play": "misere"}}}, True),
+        ({"game": "subtraction", "sets": [[1]], "play": "misere"}, False),
+    ],
+)
+def test_which_built_in_sweeps_the_plain_solver_makes(keys, expected):
+    assert has_one_solver(Sweep.parse("s", keys | {"measure": "density", "heaps": 5}).plain()) == expected
+
+
+@pytest.mark.slow
+def test_a_solver_that_checks_itself_is_not_called_independent(tmp_path):
+    keys = {"game": "octal", "codes": ["0.77"], "play": "misere", "measure": "density", "heaps": 9}
+    nimsweep.run({"sweeps": {"s": keys | {"default_figures": False}}}, tmp_path)
+    assert "shares no code" not in (tmp_path / "report.html").read_text()
+    assert "the same code made its rows" in " ".join(nimsweep.verify(tmp_path).not_vouched)

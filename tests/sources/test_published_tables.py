@@ -183,3 +183,15 @@ def test_a_published_table_is_checked_and_an_edit_is_taken_up(saved, tmp_path):
     assert not nimsweep.verify(tmp_path / "out").faults
     nimsweep.export(tmp_path / "out", tmp_path / "out.zip")
     assert any("inputs/" in name for name in zipfile.ZipFile(tmp_path / "out.zip").namelist())
+
+
+def test_decimal_commas_before_a_space_are_not_two_columns(tmp_path):
+    (tmp_path / "codes.txt").write_text("0,77 12\n4,07 34\n")
+    with pytest.raises(nimsweep.InputError, match="'0,77' could be one code"):
+        nimsweep.table(game="octal", codes={"file": str(tmp_path / "codes.txt")})
+
+
+def test_a_carried_name_keeps_its_primes(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,name\n1,2,G'\n1,3,G''\n1,4,'H'\n")
+    table = nimsweep.table(game="subtraction", sets={"file": str(tmp_path / "t.csv"), "carry": {"called": "name"}})
+    assert table["called"].to_list() == ["G'", "G''", "H"]

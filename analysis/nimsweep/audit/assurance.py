@@ -55,6 +55,8 @@ def not_vouched(audits: list[Audit], manifest: Json) -> tuple[str, ...]:
     lines = _unsolved(audits)
     if own := [audit for audit in audits if audit.has_plugins and audit.solved]:
         lines.append(f"in {_names(own)}, a plug-in's rules or window: the same code made its rows and checked them")
+    if alone := [audit for audit in audits if audit.has_one_solver and audit.solved]:
+        lines.append(f"in {_names(alone)}, the plain solver itself: the same code made its rows and checked them")
     doubted = defaultdict(list)
     for audit in audits:
         for doubt in audit.doubts:

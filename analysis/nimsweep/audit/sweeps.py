@@ -10,7 +10,7 @@ from nimsweep.batch import Row, describe
 from nimsweep.inputs import plural
 from nimsweep.publish.tables import Tables
 from nimsweep.study.names import file_name
-from nimsweep.study.stored import needs_plugins
+from nimsweep.study.stored import has_one_solver, needs_plugins
 
 
 class Options(NamedTuple):
@@ -33,6 +33,7 @@ class Audit:
     too_large: set[str] = field(default_factory=set)
     rows: int = 0  # that the sweep computed, kept or not
     has_plugins: bool = False
+    has_one_solver: bool = False  # for a built-in game
     _clauses: list[str] = field(default_factory=list)
     _due: dict[str, dict[str, str]] = field(default_factory=dict)  # for each kind of row, the name of each one
 
@@ -54,6 +55,7 @@ class Audit:
                 return
             self.tasks.append(TableTask(self.sweep, intact))
             self.rows = int(manifest["sweeps"][name]["rows"])
+            self.has_one_solver = has_one_solver(manifest["study"]["sweeps"][name])
             self.has_plugins = needs_plugins(manifest["study"]["sweeps"][name])
             if any(measure.only_observes() for measure in stored.sweep.measures) and self.rows:
                 self.doubts.append("that an observed period goes on for ever, which is not proved")

@@ -13,7 +13,7 @@ from nimsweep.games import periods
 from nimsweep.games.octal import LARGEST_SHIFT, Octal
 from nimsweep.games.periods import Period
 from nimsweep.games.plain import UNLIMITED, Solver
-from nimsweep.inputs import memory
+from nimsweep.inputs import InputError, limits, memory
 from nimsweep.kernels.lazy import cycles
 from nimsweep.kernels.records import Periods
 from nimsweep.measures.base import Variant
@@ -28,7 +28,14 @@ _FORMS_REMEMBERED = 10**5
 
 def _misere_values(code: str, heaps: int, effort: int = UNLIMITED) -> list[int]:
     solver = Solver(Octal(code=code).options, True, effort)
-    return list(map(solver.value, range(heaps)))
+    values: list[int] = []
+    try:
+        for heap in range(heaps):
+            values.append(solver.value(heap))
+    except InputError:
+        reach = f"{limits.MISERE_SUM:,} moves of search give only the first {len(values)} of {code}"
+        raise InputError(f"misère values do not add by XOR, and {reach}; lower `heaps`, in a figure too") from None
+    return values
 
 
 def _each_code(

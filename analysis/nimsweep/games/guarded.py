@@ -61,15 +61,20 @@ class GuardedSolver(Solver):
 
     def _failure(self, error: BaseException, call: str) -> InputError:
         line = f"{fault_line(error, file_of(type(self.game)))}, in {call} ({self._named()})"
-        if self.game.moves is None and "NoneType" in str(error):
+        if self.game.moves is None and "NoneType" in str(error) and "None" not in call:
             line += "; `self.moves` is None without `sets` or --moves"
         return InputError(line)
+
+    def _refuse_a_constant(self, method: str) -> None:
+        if not callable(getattr(self.game, method)):
+            raise self.error(f"`{method}` is a method of every game; define it with `def`, or rename yours")
 
     def start(self, heap: int) -> Position:
         assert isinstance(self.game, HeapGame)
         try:
             hash(position := self.game.start(heap))
         except _FAULTS as error:
+            self._refuse_a_constant("start")
             raise self._failure(error, f"start({heap})") from error
         return position
 
@@ -77,6 +82,7 @@ class GuardedSolver(Solver):
         try:
             window = self.game.window()
         except _FAULTS as error:
+            self._refuse_a_constant("window")
             raise self._failure(error, "window()") from error
         if window is None:
             return None

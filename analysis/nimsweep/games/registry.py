@@ -51,9 +51,6 @@ def _check(game: type[Ruleset], others: Games) -> None:
         raise InputError(f"{where}the name {game.name!r} is taken; give {game.__name__} another")
     if dataclasses.is_dataclass(game):
         raise InputError(f"{where}remove @dataclass from {game.__name__}; its parameters are set without it")
-    for method in ("window", "start") if issubclass(game, HeapGame) else ("window",):
-        if not callable(getattr(game, method)) and method not in parameters_of(game):
-            raise InputError(f"{where}`{method}` is a method of every game; define it with `def`, or rename yours")
     for name in parameters_of(game):
         if name == "moves" or hasattr(HeapGame, name):
             raise InputError(f"{where}`{name}` means something else in a game; give the parameter another name")

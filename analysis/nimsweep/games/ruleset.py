@@ -13,6 +13,11 @@ class Ruleset(ABC):
     """An attribute that a subclass annotates as `int` is a parameter of the game."""
 
     name: ClassVar[str]
+    # Read these four through `traits`, as an author may use their names for something else.
+    choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    takes_moves: ClassVar[bool] = True
+    needs_moves: ClassVar[bool] = False
+    has_misere: ClassVar[bool] = True
     __plugin_hash__: ClassVar[str] = ""  # of the file that defines it
 
     def __init__(self, moves: Sequence[int] | None = None, **parameters: object) -> None:
@@ -48,16 +53,16 @@ class CoinGame(Ruleset):
 class Traits(NamedTuple):
     """What a game declares in class attributes of these names, beside its rules."""
 
-    choices: Mapping[str, tuple[str, ...]] = {}  # the keys `rule` and `bag`, where they pick a variant
-    takes_moves: bool = True
-    needs_moves: bool = False
-    has_misere: bool = True
+    choices: Mapping[str, tuple[str, ...]]  # the keys `rule` and `bag`, where they pick a variant
+    takes_moves: bool
+    needs_moves: bool
+    has_misere: bool
 
 
 def _declares(name: str, value: object) -> bool:
     if name == "choices":
-        return isinstance(value, Mapping) and bool(value) and value.keys() <= {"rule", "bag"}
-    return name in Traits._fields and isinstance(value, bool)
+        return isinstance(value, Mapping) and value.keys() <= {"rule", "bag"}
+    return name in Traits._fields and isinstance(value, int)
 
 
 def traits(game: type[Ruleset]) -> Traits:

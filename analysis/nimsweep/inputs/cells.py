@@ -46,6 +46,13 @@ def separator_of(lines: list[str]) -> str:
     return max(_SEPARATORS, key=lambda separator: [count(_SEPARATORS[separator], part) for part in (numeric, bare)])
 
 
+def _unquoted(cell: str) -> str:
+    """Drop what spreadsheets put around a cell. The primes of a name such as G' stay."""
+    if re.fullmatch(r"\s*[^\W\d][^']*'+\s*", cell):
+        return cell.strip()
+    return cell.strip(" \t\"'=\u200b\ufeff").rstrip(",;")
+
+
 def split(line: str, separator: str) -> Row:
     """A set in brackets is one cell. An empty line has none, and nor has a ruled one."""
     if re.fullmatch(_RULED, line):
@@ -57,4 +64,4 @@ def split(line: str, separator: str) -> Row:
         line = re.sub(_BRACKETED, r'"\g<0>"', line)
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     cells = cells if has_quotes else [cell.replace('"', "") for cell in cells]
-    return [cell.strip(" \t\"'=\u200b\ufeff").rstrip(",;") for cell in cells]
+    return list(map(_unquoted, cells))

@@ -38,8 +38,8 @@ class CodeTable:
     def _refuse_decimal_commas(self) -> None:
         for line, row in self._table.rows.items():
             both = ",".join(row[self._place : self._place + 2])
-            if re.fullmatch(r"[04],\d+", both) and len(row) != len(self._table.header):
-                raise InputError(f"{line}: {excerpt(both)} could be one code; write it with a point")
+            if re.fullmatch(r"[04],\d+(\s.*)?", both) and len(row) != len(self._table.header):
+                raise InputError(f"{line}: {excerpt(both.split()[0])} could be one code; write it with a point")
 
     def carried(self, heading: str) -> dict[int, str]:
         """Return the cells under a heading, by line. They are as saved, unless typesetting makes the table's rules."""

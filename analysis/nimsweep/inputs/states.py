@@ -21,7 +21,8 @@ def _like(part: object, example: object) -> Hashable:
         return bool(part)
     if isinstance(example, tuple) and isinstance(part, list):
         return tuple(part)
-    if not isinstance(part, Hashable) or (isinstance(example, int) and isinstance(part, str | float)):
+    is_no_number = isinstance(example, int) and isinstance(part, str | float)
+    if not isinstance(part, Hashable) or is_no_number or isinstance(example, bool):
         raise InputError(f"the state has {excerpt(part)} where that of a start has {excerpt(example)}")
     return part
 

@@ -15,7 +15,7 @@ from nimsweep.pipeline.folder import Folder
 from nimsweep.publish import headlines
 from nimsweep.publish.grids import AtLeast, Grid, Maths, Ordered, Power, Text, Typed, Word, compressed
 from nimsweep.study.names import file_name
-from nimsweep.study.stored import needs_plugins
+from nimsweep.study.stored import has_one_solver, needs_plugins
 
 _ROWS = 150  # of a table; its LaTeX file has the rest
 _TERMS = 2000  # of a word
@@ -112,6 +112,7 @@ def report(
         return [line for place in own for line in headlines.warnings(sweep, *place)]
 
     context = {"title": title, "manifest": manifest, "tables": tables, "files": files, "study": study}
+    context["of_one_solver"] = [name for name, keys in manifest["study"]["sweeps"].items() if has_one_solver(keys)]
     context["of_plugins"] = [name for name, keys in manifest["study"]["sweeps"].items() if needs_plugins(keys)]
     return _template().render(
         context, picture=picture, table_warnings=table_warnings, headlines=headlines, plural=plural

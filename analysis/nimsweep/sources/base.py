@@ -118,7 +118,12 @@ class Source(Strict):
         """Say which sets these are, before `where`."""
 
     def words(self, nouns: Nouns) -> str:
-        return self.describe(nouns) + (f" with {self.where.text}" if self.where else "")
+        words = self.describe(nouns)
+        if not self.where:
+            return words
+        if words[0].isdigit():  # it counts them before the filter
+            words = f"those of {words}"
+        return f"{words} with {self.where.text}"
 
     @abstractmethod
     def spans(self) -> list[range]: ...

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from nimsweep.engines import ENGINES
 from nimsweep.games import plugins, registry
+from nimsweep.games.octal import Octal
 from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.games.subtraction import Subtraction
@@ -17,6 +19,15 @@ def needs_plugins(keys: dict[str, Any]) -> bool:
     """Return whether a sweep, as `Sweep.plain` gives it, has a game that is not built in."""
     sides = [keys, *keys.get("compare", {}).values()]
     return any(side["game"] not in registry.BUILT_IN for side in sides if "game" in side)
+
+
+def has_one_solver(keys: dict[str, Any]) -> bool:
+    """Return whether a sweep has a built-in game whose rows the plain solver makes, so that it checks only itself."""
+    for side in [keys, *(keys | changes for changes in keys.get("compare", {}).values())]:
+        game = registry.BUILT_IN.get(side["game"])
+        if game and ((game, side["measure"]) not in ENGINES or (game is Octal and "misere" in side["play"])):
+            return True
+    return False
 
 
 def stored_sweep(study: dict[str, Any], name: str, folder: Path, run_plugins: bool) -> Sweep:
