@@ -20,7 +20,7 @@ rule all:
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/jobs.smk"
+include: "workflow/rules/warm_jobs.smk" if RUN.warm else "workflow/rules/jobs.smk"
 include: "workflow/rules/targets.smk"
 
 

@@ -2,6 +2,10 @@
 WORKER = "{params.command} > {log:q} 2>&1"
 
 
+def planned(wildcards):
+    return RUN.plan.jobs[wildcards.name]
+
+
 def command(job=None):
     """Snakemake does not compare a parameter that depends on `threads`, so the paths in it may change freely."""
     return lambda wildcards, threads: RUN.command(job.name if job else wildcards.name, threads)

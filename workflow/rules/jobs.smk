@@ -1,7 +1,4 @@
-def planned(wildcards):
-    return RUN.plan.jobs[wildcards.name]
-
-
+# Each job is a process of its own. warm_jobs.smk has the same rules for a local `nimsweep run`.
 rule shard:
     """Compute a range of ranks. The stamp has the hash of each file in the folder."""
     input:

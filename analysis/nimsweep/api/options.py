@@ -128,7 +128,9 @@ def read(profile: str | None, further: Sequence[str]) -> Options:
 
 def command_line(options: Options, cores: int) -> list[str]:
     if not options.cluster:
-        return [f"--cores={cores}", *options.arguments]
+        # The jobs are threads that wait for warm workers. Snakemake keeps no record of their code, or a module that
+        # later came to the same folder would find it changed.
+        return [f"--cores={cores}", "--force-use-threads", "--drop-metadata", *options.arguments]
     # Each node keeps a source cache of its own, so that the path of ours is not put into the job's command.
     shared = ["input-output", "persistence", "software-deployment", "sources", "storage-local-copies"]
     slurm = _for_slurm() if options.executor == "slurm" else []

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from nimsweep.inputs import InputError, activity, limits
 from nimsweep.inputs.numbers import bounded
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from nimsweep.pipeline.sizing import Sizing
     from nimsweep.study.model import Study
 
-StudyLike = str | os.PathLike[str] | Mapping[str, Any] | None
+StudyLike: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Study | None"
 PLANS = ".snakemake/nimsweep"  # below Snakemake's working folder, which cluster jobs share
 
 
@@ -43,6 +43,8 @@ def from_home(path: str | os.PathLike[str]) -> Path:
 def load_study(study: StudyLike) -> "Study":
     from nimsweep.study.model import Study
 
+    if isinstance(study, Study):
+        return study
     activity.tell("reading the study")
     return Study.parse(dict(study)) if isinstance(study, Mapping) else Study.load(study)
 

@@ -5,23 +5,22 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
-import platformdirs
-
-from nimsweep.api import cluster_queue, interrupts, options, planning
-from nimsweep.api.launcher import Snakemake
+from nimsweep.api import cluster_queue, interrupts, launcher, options, planning
+from nimsweep.api.launcher import Order, Snakemake
 from nimsweep.api.planning import StudyLike
+from nimsweep.api.pool import Needs
 from nimsweep.api.progress import Progress, Watcher
 from nimsweep.api.results import Results
 from nimsweep.api.snakefile import PLAN_VARIABLE
 from nimsweep.api.worker import BAD_INPUT, FAILED
-from nimsweep.inputs import InputError, RunError, activity, suggest
+from nimsweep.inputs import InputError, RunError, activity, limits, memory, suggest
 from nimsweep.inputs.keywords import suggests_keywords
-from nimsweep.kernels import compiling
+from nimsweep.inputs.numbers import bounded
 from nimsweep.pipeline import cleanup, lock
-from nimsweep.pipeline.folder import STATE, Folder
+from nimsweep.pipeline.folder import STATE, Folder, digest
 from nimsweep.pipeline.jobs import Plan
 from nimsweep.pipeline.stored import SNAKEMAKE_LOG
 from nimsweep.publish.headlines import error_line
@@ -57,13 +56,35 @@ def _check_targets(targets: Sequence[str], plan: Plan) -> None:
             raise InputError(f"unknown target {target!r}; {suggest(target, known, otherwise=cure)}")
 
 
-def _cache_variables(folder: Folder) -> dict[str, str]:
-    """Snakemake stops without a cache, and a node may have no home folder. The other caches stay where they were."""
-    return {
-        "XDG_CACHE_HOME": str((folder / ".snakemake/cache").absolute()),
-        "NIMSWEEP_CACHE": str(compiling.cache_root().absolute()),
-        "MPLCONFIGDIR": os.environ.get("MPLCONFIGDIR") or platformdirs.user_cache_dir("matplotlib"),
-    }
+def _local_cores(cores: object, profile: str | None, snakemake_args: Sequence[str]) -> int | None:
+    """Return the cores of a local run before anything is read: 0 for all, and None if that cannot be told yet."""
+    if profile or snakemake_args:
+        return None
+    with suppress(InputError):
+        return 0 if cores is None else bounded(cores, 1, limits.CORES)
+    return None
+
+
+def warm_up(cores: object, profile: str | None, snakemake_args: Sequence[str]) -> None:
+    """Within `kept_warm`, start Snakemake and a worker for a run that is to come."""
+    with launcher.launched(_local_cores(cores, profile, snakemake_args)):
+        pass
+
+
+def _share_out(planner: "Planner") -> Needs:
+    """Give the cores that would be idle to the figures, and say what the run needs of the warm workers."""
+    from nimsweep.pipeline.sizing import MOST_THREADS
+
+    cores, due = planner.sizing.machine.cores, planner.plan.due()
+    publishing = [job for job in due if job.stage == "publish"]
+    for job in publishing:
+        room = memory.available() // (job.memory_mb * 10**6)
+        job.threads = max(1, min(cores // len(publishing), len(job.figures_to_draw()), room, MOST_THREADS))
+        job.memory_mb *= job.threads
+    stages = ["shard"] * any(job.stage == "shard" for job in due)
+    stages += ["publish"] * max([1, *(job.threads for job in publishing)])
+    users_files = digest([planner.plan.study.get("plugins"), planner.study.style])
+    return Needs(cores, stages[:cores], users_files)
 
 
 def _failure(folder: Folder, plan: Plan, watcher: Watcher) -> Exception:
@@ -116,8 +137,10 @@ def _execute(
 ) -> int:
     """Return the number of jobs that ran."""
     folder, plan = planner.folder, planner.plan
+    needs = None if plan.cluster else _share_out(planner)
     plan_file = planning.save(planner, folder.root)
-    variables = {PLAN_VARIABLE: plan_file} | _cache_variables(folder)
+    # Snakemake stops without a cache, and a node may have no home folder.
+    variables = {PLAN_VARIABLE: plan_file, "XDG_CACHE_HOME": str((folder / ".snakemake/cache").absolute())}
     (folder / SNAKEMAKE_LOG).parent.mkdir(exist_ok=True)
     watcher, next_look = Watcher(folder, plan), 0.0
     with ExitStack() as on_a_cluster:
@@ -126,7 +149,7 @@ def _execute(
             (folder / cluster_queue.JOB_IDS).unlink(missing_ok=True)
             on_a_cluster.enter_context(interrupts.time_to_tidy_up())
             on_a_cluster.callback(_leave_the_queue, snakemake, folder, given.executor == "slurm")
-        snakemake.start(arguments, variables, folder.root, SNAKEMAKE_LOG)
+        snakemake.start(Order(arguments, variables, str(folder.root.absolute()), SNAKEMAKE_LOG, needs))
         while (status := snakemake.wait(0.05)) is None:
             if progress and (now := time.monotonic()) > next_look:
                 progress(watcher.look())
@@ -157,7 +180,7 @@ def run(
 
     `study` is a file, the name of a shipped study, or a mapping like the file's.
     """
-    with ExitStack() as locks, closing(Snakemake()) as snakemake:
+    with ExitStack() as locks, launcher.launched(_local_cores(cores, profile, snakemake_args)) as snakemake:
         given = options.read(profile, snakemake_args)
         cores = given.cores if cores is None else cores
         request = planning.request(planning.load_study(study), out, cores, given.cluster, shard_seconds)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from nimsweep.api import clusters, options, planning, whole_files
+from nimsweep.api.pool import POOL
 from nimsweep.inputs import InputError, Json, activity, memory
 from nimsweep.pipeline import lock
 from nimsweep.pipeline.folder import STATE, Folder, digest
@@ -98,6 +99,7 @@ class Run:
             _OWN_VARIABLES.add(self.variable)
         self._plan_file = os.environ[self.variable]
         self.plan = Plan.load(Path(self._plan_file))
+        self.warm = POOL.is_open
         self.signal = planning.signal_file(self.plan)
         self._folder = Folder(Path(self.plan.out))
         self._writer = {name: job for job in self.plan.jobs.values() for name in job.writes}
@@ -140,6 +142,10 @@ class Run:
 
     def command(self, job: str, threads: int) -> str:
         return shlex.join([sys.executable, "-P", "-m", "nimsweep.api.worker", self._plan_file, job, str(threads)])
+
+    def work(self, job: str, threads: int) -> None:
+        """Do a job in a warm worker."""
+        POOL.run(Path(self._plan_file).absolute(), self.plan.jobs[job], threads)
 
     def start(self) -> None:
         """Lock the folder until Snakemake ends. Under `nimsweep run` that is done already."""

@@ -5,6 +5,8 @@ import os
 import sys
 import time
 import traceback
+from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,14 +17,19 @@ from nimsweep.kernels import compiling
 from nimsweep.pipeline import cleanup
 from nimsweep.pipeline.folder import Draft, Folder
 from nimsweep.pipeline.inventory import Inventory
-from nimsweep.pipeline.jobs import Job, Plan
+from nimsweep.pipeline.jobs import Job, Piece, Plan
 from nimsweep.study.names import STYLE_COPY
 
 if TYPE_CHECKING:
+    from nimsweep.publish.stage import Made
     from nimsweep.study.sweep import Sweep
 
 # The lines of a log that the run reads.
 BAD_INPUT, FAILED = "Bad input: ", "Failed: "
+# Libraries start no threads of their own. A notebook sets its own backend, which may not even be installed here.
+VARIABLES = {"NUMBA_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+
+_load = lru_cache(1)(Plan.load)  # a plan is named after its content
 
 
 def _shard(draft: Draft, sweep: "Sweep", job: Job, threads: int) -> Json:
@@ -35,7 +42,22 @@ def _shard(draft: Draft, sweep: "Sweep", job: Job, threads: int) -> Json:
         return shard.run(draft, sweep, job, threads, log.ranks_done, log.more_heaps)
 
 
-def _work(draft: Draft, plan: Plan, job: Job, copies: Path, threads: int) -> Json:
+def _style(plan: Plan, copies: Path) -> Path | None:
+    return copies / STYLE_COPY if "style" in plan.study else None
+
+
+def draw(plan_file: Path, sweep_name: str, figure: Piece) -> "Made":
+    """Draw one figure ahead of its job."""
+    from nimsweep.publish import stage
+    from nimsweep.publish.tables import Tables
+    from nimsweep.study.stored import stored_sweep
+
+    plan = _load(plan_file)
+    sweep = stored_sweep(plan.study, sweep_name, plan_file.parent, run_plugins=True)
+    return stage.make(figure, Tables(Folder(Path(plan.out)), sweep), _style(plan, plan_file.parent))
+
+
+def _work(draft: Draft, plan: Plan, job: Job, copies: Path, threads: int, ready: Mapping[str, "Made"]) -> Json:
     """Write the job's files and return its facts. Imports are most of a short job, so each stage has its own."""
     if job.stage == "report":
         from nimsweep.publish import report
@@ -63,19 +85,22 @@ def _work(draft: Draft, plan: Plan, job: Job, copies: Path, threads: int) -> Jso
             return group_tables.run(draft, sweep)
         from nimsweep.publish import stage
 
-        return stage.run(draft, sweep, copies / STYLE_COPY if "style" in plan.study else None)
+        return stage.run(draft, sweep, _style(plan, copies), job.pieces, ready)
 
 
-def _run(plan_file: Path, name: str, threads: int) -> None:
-    began, plan = time.monotonic(), Plan.load(plan_file)
+def first_line(job: Job, threads: int) -> str:
+    return f"Started {job.description()}, on {plural(threads, 'thread')}."
+
+
+def _run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[str, "Made"]) -> None:
+    plan = _load(plan_file)
     folder, job = Folder(Path(plan.out)), plan.jobs[name]
-    print(f"Started {job.description()}, on {plural(threads, 'thread')}.", flush=True)
     inventory = None if job.stage == "shard" else Inventory(folder)
     with Draft(folder) as draft:
-        facts = _work(draft, plan, job, plan_file.parent, threads)
+        facts = _work(draft, plan, job, plan_file.parent, threads, ready)
         written = [file for file in draft.paths if file not in plan.read_in_place]
         if inventory:
-            cleanup.make_way(inventory, job, written)
+            cleanup.make_way(inventory, job, written, draft.hashes.keys() - plan.read_in_place)
         draft.stamp(job.stamp, facts)
         draft.discard(*draft.paths.keys() & plan.read_in_place)
         draft.commit()
@@ -84,16 +109,13 @@ def _run(plan_file: Path, name: str, threads: int) -> None:
     for file in written:
         print(f"Wrote {file}.")
     rows = f" {plural(facts['rows'], 'row')}" if "rows" in facts else ""
-    print(f"Finished{rows} in {time.monotonic() - began:.2f} s.", flush=True)
+    print(f"Finished{rows} in {time.time() - began:.2f} s.", flush=True)
 
 
-def main(plan_file: str, name: str, threads: str) -> int:
-    answer_interrupts(0, "Interrupted.")
-    os.environ.update(POLARS_MAX_THREADS=threads, NUMBA_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    os.environ["MPLBACKEND"] = "agg"  # a notebook sets its own, which may not even be installed here
-    gc.set_threshold(100_000)  # collecting during the imports is a good part of a short job
+def run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[str, "Made"]) -> int:
+    """Do a job, and return its exit status. `ready` has the figures that were drawn ahead, by their keys."""
     try:
-        _run(Path(plan_file), name, int(threads))
+        _run(plan_file, name, threads, began, ready)
     except InputError as error:
         print(f"{BAD_INPUT}{error}", flush=True)
         return 2
@@ -102,6 +124,14 @@ def main(plan_file: str, name: str, threads: str) -> int:
         print(f"{FAILED}{' '.join(str(error).split()) or type(error).__name__}", flush=True)
         return 1
     return 0
+
+
+def main(plan_file: str, name: str, threads: str) -> int:
+    answer_interrupts(0, "Interrupted.")
+    os.environ.update(VARIABLES, POLARS_MAX_THREADS=threads)
+    gc.set_threshold(100_000)  # collecting during the imports is a good part of a short job
+    print(first_line(_load(Path(plan_file)).jobs[name], int(threads)), flush=True)
+    return run(Path(plan_file), name, int(threads), time.time(), {})
 
 
 if __name__ == "__main__":

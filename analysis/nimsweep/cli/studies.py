@@ -3,20 +3,32 @@
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from nimsweep.cli import Commands
 from nimsweep.cli.status import Working
-from nimsweep.inputs import choice, plural
+from nimsweep.inputs import InputError, RunError, choice, plural
 from nimsweep.pipeline.stored import SNAKEMAKE_LOG
 
+if TYPE_CHECKING:
+    from nimsweep.api.planning import StudyLike
+    from nimsweep.api.watching import WatchedStudy
 
-def _dry_run(args: Namespace) -> None:
+_SHORT_RUN_SECONDS = 3  # an edit waits for so short a run to end, as stopping it would cost the warm workers
+
+
+class _Edited(Exception):
+    """The study was changed during a run, and can be run as it now is."""
+
+
+def _dry_run(args: Namespace, study: "StudyLike") -> None:
     from nimsweep.api.forecast import dry_request, forecasts
     from nimsweep.api.progress import duration
     from nimsweep.inputs.memory import size_words
 
     with Working("starting"):
-        request = dry_request(args.study, args.out, args.cores, args.profile, args.shard_seconds)
+        request = dry_request(study, args.out, args.cores, args.profile, args.shard_seconds)
         found = list(forecasts(request))
     machine = request.sizing.machine
     for sweep in found:
@@ -31,15 +43,21 @@ def _dry_run(args: Namespace) -> None:
     print(f"Expect about {wait}, and {size_words(sum(sweep.disk_bytes for sweep in found))} in {request.folder.root}.")
 
 
-def _run(args: Namespace) -> None:
+def _run(args: Namespace, study: "StudyLike", meanwhile: Callable[[float], None] = lambda seconds: None) -> None:
     from nimsweep.api import running
     from nimsweep.api.progress import duration
 
     began = time.monotonic()
     options = {key: getattr(args, key) for key in ("cores", "profile", "shard_seconds", "prune", "snakemake_args")}
+    status = Working("starting")
+
+    def show(progress: object) -> None:
+        status.show(progress)
+        meanwhile(time.monotonic() - began)
+
     try:
-        with Working("starting") as status:
-            results = running.run(args.study, args.out, progress=status.show, **options)
+        with status:
+            results = running.run(study, args.out, progress=show, **options)
     except running.PartlyRun as end:
         print(end.printed, end="")
         print(end, file=sys.stderr)
@@ -58,11 +76,63 @@ def _run(args: Namespace) -> None:
     print(f"{done}. Tables and figures are in {results.folder}; start with {results.folder / 'report.html'}")
 
 
-def run(args: Namespace) -> None:
+def _complain(error: Exception) -> None:
+    print("nimsweep:", " ".join(str(error).splitlines()), file=sys.stderr, flush=True)
+
+
+def _run_until_edited(args: Namespace, watched: "WatchedStudy") -> None:
+    """A long run gives way to an edited study, but goes on if the edit has an error."""
+
+    def look(seconds: float) -> None:
+        if seconds > _SHORT_RUN_SECONDS and watched.is_edited():
+            try:
+                watched.load()
+            except InputError as error:
+                _complain(error)
+            else:
+                raise _Edited
+
+    with Working("starting"):
+        study = watched.load()
     if args.dry_run:
-        _dry_run(args)
+        _dry_run(args, study)
     else:
-        _run(args)
+        _run(args, study, look)
+
+
+def _watch(args: Namespace) -> None:
+    from nimsweep.api import launcher, running
+    from nimsweep.api.watching import WatchedStudy
+
+    watched = WatchedStudy(args.study)
+    with launcher.kept_warm():
+        if not args.dry_run:
+            running.warm_up(args.cores, args.profile, args.snakemake_args)
+        while True:
+            try:
+                _run_until_edited(args, watched)
+            except _Edited:
+                print("The study was edited, so it starts again with the shards that are finished.", flush=True)
+                continue
+            except (InputError, RunError, OSError) as error:
+                if not watched.has_files():
+                    raise
+                sys.stdout.flush()
+                _complain(error)
+            print("Watching for a saved change; Ctrl-C ends.", flush=True)
+            try:
+                watched.wait_for_an_edit()
+            except KeyboardInterrupt:
+                return
+
+
+def run(args: Namespace) -> None:
+    if args.watch:
+        _watch(args)
+    elif args.dry_run:
+        _dry_run(args, args.study)
+    else:
+        _run(args, args.study)
 
 
 def studies(args: Namespace) -> None:
@@ -82,6 +152,9 @@ def add_commands(commands: Commands) -> None:
     command.add_argument("--out", metavar="DIR", help="the results folder (default: results/STUDY)")
     command.add_argument("--cores", metavar="N", help="cores to use (default: all)")
     command.add_argument("--dry-run", action="store_true", help="time a sample, and say what the run would take")
+    command.add_argument(
+        "--watch", action="store_true", help="run again whenever the study or one of its files is saved"
+    )
     command.add_argument("--profile", metavar="NAME", help="`slurm`, or a Snakemake profile")
     command.add_argument("--shard-seconds", type=float, metavar="S", help="the time to aim at for one shard")
     command.add_argument("--prune", action="store_true", help="delete the shards that this study does not use")

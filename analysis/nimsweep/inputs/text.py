@@ -1,14 +1,42 @@
 """Read a text file."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from nimsweep.inputs import InputError
 
 UNREADABLE = "\ufffd"  # stands for a byte that is not UTF-8, such as an accent in Windows-1252
 
+Reads = dict[Path, object]  # the version of each file, just before it was read
+_reads: ContextVar[Reads | None] = ContextVar("reads", default=None)
+
+
+def version_of(path: Path) -> object:
+    """Return something that changes whenever the file is saved, made or removed."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+@contextmanager
+def noting_reads() -> Iterator[Reads]:
+    """Gather the files that are read within this, and those that could not be."""
+    reads: Reads = {}
+    token = _reads.set(reads)
+    try:
+        yield reads
+    finally:
+        _reads.reset(token)
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    if (reads := _reads.get()) is not None:
+        reads.setdefault(path, version_of(path))
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)

@@ -48,8 +48,8 @@ def prune(folder: Folder, plan: Plan) -> None:
     remove_unfinished(folder)
 
 
-def make_way(inventory: Inventory, job: Job, replacing: list[str]) -> None:
-    """Copy what someone has changed before it is replaced, and remove the job's old files that it did not remake."""
+def make_way(inventory: Inventory, job: Job, replacing: list[str], wanted: Container[str]) -> None:
+    """Copy what someone has changed before it is replaced, and remove the job's old files that are not wanted."""
     folder = inventory.folder
     for name in replacing:
         if (sha := inventory.hash_of(name)) and not inventory.is_unedited(name):
@@ -58,6 +58,6 @@ def make_way(inventory: Inventory, job: Job, replacing: list[str]) -> None:
             shutil.copy2(folder / name, copy)
             print(f"Saved the edited {name} as {copy}.")
     for name in job.may_write:
-        if name not in replacing and inventory.is_unedited(name):
+        if name not in wanted and inventory.is_unedited(name):
             (folder / name).unlink()
             print(f"Removed {name}, which would pass for a result of the new rows.")

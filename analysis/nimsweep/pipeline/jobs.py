@@ -12,6 +12,16 @@ _TIME_MARGIN, _START_UP_MINUTES = 6, 10
 
 
 @dataclass
+class Piece:
+    """A part of a publishing job."""
+
+    kind: str  # csv, fit, table, default tables or figure
+    name: str  # of the group, table or figure
+    key: str
+    made_by: str | None = None  # the stamp of an earlier job, whose files for it still serve
+
+
+@dataclass
 class Job:
     """Files are named by their paths in the results folder."""
 
@@ -27,12 +37,16 @@ class Job:
     seconds: float = 0  # expected, on one core
     threads: int = 1
     memory_mb: int = 500
+    pieces: list[Piece] = field(default_factory=list)  # of a publishing job
     # A merge has the names of its shards, a list for each variant. A shard has the rest.
     shards: list[list[str]] = field(default_factory=list)
     variant: int = 0
     start: int = 0
     stop: int = 0
     unit: str = ""  # what a rank stands for, unless `where` drops some
+
+    def figures_to_draw(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.kind == "figure" and not piece.made_by]
 
     def memory_at(self, attempt: int) -> int:
         """A retry asks for 2 GB more: enough for what the estimate left out, and not so much that no node has it."""
@@ -100,4 +114,5 @@ class Plan:
         jobs = {name: Job(**job) for name, job in data["jobs"].items()}
         for job in jobs.values():
             job.inherited = job.inherited and Stamp(*job.inherited)
+            job.pieces = [Piece(**piece) for piece in data["jobs"][job.name]["pieces"]]
         return Plan(**data | {"jobs": jobs})

@@ -57,6 +57,15 @@ def group_listings(sweep: Sweep) -> dict[str, str]:
     return {f"{name}-groups" if name.casefold() in taken else name: name for name in sweep.keys.groups}
 
 
+def default_tables(sweep: Sweep) -> list[str]:
+    names = [*sweep.measure.tables(), *group_listings(sweep)]
+    if sweep.measure.records:
+        names += ["records", "preperiod-records"]
+    if sweep.keys.fit:
+        names += ["fit", "limits"] if sweep.fits_limits() else ["fit"]
+    return names
+
+
 def merged(sweep: Sweep) -> list[str]:
     parts = ["", "summary"]
     if sweep.measure.records:
@@ -83,15 +92,11 @@ def published(sweep: Sweep, styled: bool) -> Files:
             files.certain.extend([f"{stem}.pdf", f"{stem}.png"])
         files.possible.extend([f"{stem}.csv", f"{stem}.parquet"])
     files.possible.extend(group_csv_name(sweep, name) for name in sweep.keys.groups)
-    defaults = [*sweep.measure.tables(), *group_listings(sweep)]
-    if sweep.measure.records:
-        defaults += ["records", "preperiod-records"]
     if sweep.keys.fit:
-        defaults += ["fit", "limits"] if sweep.fits_limits() else ["fit"]
         files.possible.append(fit_name(sweep))
     taken = {name.casefold() for name in sweep.keys.tables}
     files.possible.extend(latex_name(sweep, name) for name in sweep.keys.tables)
-    for name in (name for name in defaults if name.casefold() not in taken):
+    for name in (name for name in default_tables(sweep) if name.casefold() not in taken):
         if name in ("preperiod-records", "fit", "limits"):
             files.possible.append(latex_name(sweep, name))
         else:

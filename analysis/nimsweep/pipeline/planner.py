@@ -10,10 +10,10 @@ from hashlib import sha256
 from importlib.metadata import version
 
 from nimsweep.inputs import InputError, limits
-from nimsweep.pipeline import identity, inherited, outputs, protection, sharding
+from nimsweep.pipeline import identity, inherited, outputs, pieces, protection, sharding
 from nimsweep.pipeline.folder import Folder, Stamp
 from nimsweep.pipeline.inventory import Inventory
-from nimsweep.pipeline.jobs import Job, Plan, shard_stamp
+from nimsweep.pipeline.jobs import Job, Piece, Plan, shard_stamp
 from nimsweep.pipeline.outputs import Files
 from nimsweep.pipeline.sharding import Shard
 from nimsweep.pipeline.sizing import CLUSTER_MARGIN_MB, Sizing
@@ -54,7 +54,9 @@ class Planner:
             sweep = study.sweeps[name]
             keys.append(identity.sweep_keys(name, resolved["sweeps"][name], identity.code(sweep), release, style_hash))
             with study.errors_in(name):
-                read_by_report += self._plan_sweep(sweep, suffix, keys[-1])
+                read_by_report += self._plan_sweep(
+                    sweep, suffix, keys[-1], pieces.of(sweep, keys[-1].merge, release, style_hash)
+                )
         if (shards := sum(job.stage == "shard" and job.due for job in self._jobs.values())) > limits.SHARDS:
             raise InputError(f"{shards:,} shards are more than the limit of {limits.SHARDS:,}; split the study")
 
@@ -85,7 +87,7 @@ class Planner:
             self.sizing.set_resources(job, self.study.sweeps[job.sweep])
         self._jobs[job.name] = job
 
-    def _plan_sweep(self, sweep: Sweep, suffix: str, keys: identity.SweepKeys) -> list[str]:
+    def _plan_sweep(self, sweep: Sweep, suffix: str, keys: identity.SweepKeys, published: list[Piece]) -> list[str]:
         """Add a sweep's jobs, and return the files that the report reads."""
         tables = outputs.merged(sweep)
         merge = Job("merge", f"merge_{suffix}", keys.merge, sweep.name)
@@ -100,9 +102,13 @@ class Planner:
 
         stored_rows = self._stamps[merge.name].facts["kept"] if merge.name in self._stamps else None
         shown, csv = outputs.published(sweep, bool(self.study.style)), outputs.csv(sweep, stored_rows)
-        publish = Job("publish", f"publish_{suffix}", keys.publish, sweep.name, reads=tables)
+        publish = Job("publish", f"publish_{suffix}", keys.publish, sweep.name, reads=tables, pieces=published)
         self._add(publish, Files(csv.certain + shown.certain, csv.possible + shown.possible), outdated)
-        read_by_report = [*tables, *shown.certain, publish.stamp]
+        # Snakemake gives each output a new date, so the files that stay as they are count as uncertain.
+        kept = pieces.find_made(published, self._inventory) if publish.due and not merge.due else []
+        publish.writes = [name for name in publish.writes if name not in kept]
+        publish.may_write += [name for name in kept if name not in publish.may_write]
+        read_by_report = [*tables, *(name for name in shown.certain if name not in kept), publish.stamp]
 
         if sweep.keys.checks and not sweep.keys.keep:
             check = Job("check", f"check_{suffix}", keys.check, sweep.name, reads=tables[:1])

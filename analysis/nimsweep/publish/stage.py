@@ -1,21 +1,32 @@
 """Make all that is published of one sweep: its CSV, figures, LaTeX tables and fits."""
 
+import os
 import re
 import traceback
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
 from nimsweep.inputs import InputError, Json, limits
-from nimsweep.pipeline import csv_export, frames, outputs
-from nimsweep.pipeline.folder import Draft
+from nimsweep.pipeline import csv_export, frames, outputs, pieces
+from nimsweep.pipeline.folder import Draft, sha256
+from nimsweep.pipeline.jobs import Piece
 from nimsweep.publish import canvas, figures, findings, fits, headlines, latex, limiting, listings, page, wording
+from nimsweep.publish.grids import Grid
 from nimsweep.publish.tables import Tables
 from nimsweep.study import doubts
 from nimsweep.study.sweep import Sweep
+
+
+class Made(NamedTuple):
+    """A piece that has been made, perhaps by another worker, and waits for its job to commit it."""
+
+    draft: Draft
+    facts: Json  # lists and mappings, to be joined with those of the other pieces
 
 
 def _cause(error: Exception) -> str:
@@ -31,35 +42,55 @@ def _cause(error: Exception) -> str:
 
 
 @contextmanager
-def _noting_errors(place: str, draft: Draft, errors: list[str]) -> Iterator[None]:
+def _noting_errors(place: str, made: Made) -> Iterator[None]:
     """A figure or table that fails leaves no file, and does not stop the others."""
-    before = set(draft.paths)
+    before = set(made.draft.paths)
     try:
         yield
     except (OSError, MemoryError):
         raise
     except Exception as error:
         traceback.print_exc()
-        draft.discard(*draft.paths.keys() - before)
-        errors.append(f"{place}: {_cause(error)}")
+        made.draft.discard(*made.draft.paths.keys() - before)
+        made.facts.setdefault("errors", []).append(f"{place}: {_cause(error)}")
 
 
-def _figures(draft: Draft, tables: Tables, style: Path | None, errors: list[str]) -> Json:
-    """Draw the figures. Return their paths without the suffix, their captions, and why others were left out."""
-    facts: Json = {"figures": {}, "captions": {}, "left_out": {}, "previews": {}}
-    for name, spec in outputs.figures(tables.sweep).items():
-        with _noting_errors(f"figures.{name}", draft, errors), canvas.styled(style):
-            try:
-                drawn = figures.draw(tables, name, spec)
-            except canvas.NothingToShow as reason:
-                facts["left_out"][name] = str(reason)
-                print(f"Left out the figure {name}, as {reason}.")
-                continue
-            canvas.save(draft, stem := outputs.figure_stem(tables.sweep, name), drawn.figure, drawn.data)
-            if preview := canvas.preview(drawn.figure, page.SCALE):
-                facts["previews"][stem] = b64encode(preview).decode()
-            facts["figures"][name], facts["captions"][name] = stem, drawn.caption
-    return facts
+def _figure(made: Made, tables: Tables, name: str, style: Path | None) -> None:
+    with _noting_errors(f"figures.{name}", made), canvas.styled(style):
+        try:
+            drawn = figures.draw(tables, name, outputs.figures(tables.sweep)[name])
+        except canvas.NothingToShow as reason:
+            made.facts["left_out"] = {name: str(reason)}
+            print(f"Left out the figure {name}, as {reason}.")
+            return
+        stem = outputs.figure_stem(tables.sweep, name)
+        canvas.save(made.draft, stem, drawn.figure, drawn.data)
+        if preview := canvas.preview(drawn.figure, page.SCALE):
+            made.facts["previews"] = {stem: b64encode(preview).decode()}
+        made.facts.update(figures={name: stem}, captions={name: drawn.caption})
+
+
+def _write_tables(made: Made, sweep: Sweep, grids: Mapping[str, Grid]) -> None:
+    for name, grid in grids.items():
+        with _noting_errors(f"tables.{name}", made):
+            spec = sweep.keys.tables.get(name)
+            label = (spec and spec.label) or latex.default_label(sweep.name, name)
+            made.draft.write(outputs.latex_name(sweep, name), latex.table(grid, label, spec))
+            made.facts.setdefault("tables", {})[outputs.latex_name(sweep, name)] = page.table(grid)
+
+
+def _fit(made: Made, tables: Tables) -> None:
+    sweep = tables.sweep
+    grids = {}
+    with _noting_errors("fit", made):
+        found = fits.found(tables)
+        made.draft.write_json(outputs.fit_name(sweep), {result.key: result.plain() for result in found})
+        made.facts["findings"] = fits.sentences(found)
+        if sweep.fits_limits():
+            grids["limits"] = limiting.grid(tables, found)
+        grids["fit"] = fits.grid(tables, found)
+    taken = {name.casefold() for name in sweep.keys.tables}
+    _write_tables(made, sweep, {name: grid for name, grid in grids.items() if name not in taken})
 
 
 def _empty_filters(tables: Tables) -> Iterator[doubts.Doubt]:
@@ -83,32 +114,49 @@ def _write_csv(draft: Draft, tables: Tables, name: str) -> None:
             csv_export.write_csv(parts, path, frames.count_columns(tables.layout.schema))
 
 
-def run(draft: Draft, sweep: Sweep, style: Path | None) -> Json:
-    tables = Tables(draft.folder, sweep)
-    _write_csv(draft, tables, outputs.csv_name(sweep))
-    for group in sweep.keys.groups:
-        _write_csv(draft, tables.of(group), outputs.group_csv_name(sweep, group))
-    grids, sentences = {}, findings.sentences(tables)
-    errors: list[str] = []
-    if sweep.keys.fit:
-        with _noting_errors("fit", draft, errors):
-            found = fits.found(tables)
-            draft.write_json(outputs.fit_name(sweep), {result.key: result.plain() for result in found})
-            sentences += fits.sentences(found)
-            if sweep.fits_limits():
-                grids["limits"] = limiting.grid(tables, found)
-            grids["fit"] = fits.grid(tables, found)
-    for name in sweep.keys.tables:
-        grids.pop(name.casefold(), None)
-        with _noting_errors(f"tables.{name}", draft, errors):
-            grids[name] = listings.users_grid(tables, name)
-    shown = {}
-    for name, grid in (grids | listings.default_grids(tables)).items():
-        with _noting_errors(f"tables.{name}", draft, errors):
-            spec = sweep.keys.tables.get(name)
-            label = (spec and spec.label) or latex.default_label(sweep.name, name)
-            draft.write(outputs.latex_name(sweep, name), latex.table(grid, label, spec))
-            shown[outputs.latex_name(sweep, name)] = page.table(grid)
+def make(piece: Piece, tables: Tables, style: Path | None) -> Made:
+    sweep = tables.sweep
+    made = Made(Draft(tables.folder), {})
+    try:
+        if piece.kind == "figure":
+            _figure(made, tables, piece.name, style)
+        elif piece.kind == "fit":
+            _fit(made, tables)
+        elif piece.kind == "table":
+            with _noting_errors(f"tables.{piece.name}", made):
+                _write_tables(made, sweep, {piece.name: listings.users_grid(tables, piece.name)})
+        elif piece.kind == "default tables":
+            _write_tables(made, sweep, listings.default_grids(tables))
+        elif piece.name:
+            _write_csv(made.draft, tables.of(piece.name), outputs.group_csv_name(sweep, piece.name))
+        else:
+            _write_csv(made.draft, tables, outputs.csv_name(sweep))
+    except BaseException:
+        made.draft.discard(*made.draft.paths)
+        raise
+    return made
+
+
+def _as_it_is(piece: Piece, tables: Tables) -> Made | None:
+    """Return a piece as an earlier job left it, unless one of its files has changed since the run was planned."""
+    folder = tables.folder
+    stamp = folder.stamp(piece.made_by) if piece.made_by else None
+    earlier = stamp.facts["pieces"].get(piece.key) if stamp else None
+    if not earlier or any(sha256(folder / name) != sha for name, sha in earlier["files"].items()):
+        return None
+    read = [*outputs.merged(tables.sweep), *outputs.group_tables(tables.sweep)]
+    newest_table = max((folder / name).stat().st_mtime for name in read)
+    for name in earlier["files"]:
+        if (folder / name).stat().st_mtime < newest_table:  # Snakemake would take it for outdated
+            os.utime(folder / name)
+    made = Made(Draft(folder), earlier["facts"])
+    made.draft.hashes = earlier["files"]
+    return made
+
+
+def _of_the_whole(tables: Tables) -> Json:
+    """Return the facts that belong to no piece, and room for those that do."""
+    sweep = tables.sweep
     methods = [sentence for measure in sweep.measures for sentence in measure.methods()]
     if sweep.keys.fit:
         methods.append("Fitted formulas are conjectures, confirmed only on the values that were computed.")
@@ -117,6 +165,23 @@ def run(draft: Draft, sweep: Sweep, style: Path | None) -> Json:
         "assurance": findings.assurance(tables),
         "methods": methods,
         "warnings": [doubt.plain() for doubt in _empty_filters(tables)],
+        "findings": findings.sentences(tables),
     }
-    facts |= {"findings": sentences, "tables": shown} | _figures(draft, tables, style, errors)
-    return facts | {"errors": errors} if errors else facts
+    return facts | {key: {} for key in ("tables", "figures", "captions", "left_out", "previews", "pieces")}
+
+
+def run(
+    draft: Draft, sweep: Sweep, style: Path | None, planned: Sequence[Piece] = (), ready: Mapping[str, Made] = {}
+) -> Json:
+    """Make the pieces that are neither in the folder nor `ready`, by their keys, and join them all."""
+    tables = Tables(draft.folder, sweep)
+    facts = _of_the_whole(tables)
+    for piece in planned or pieces.of(sweep):
+        made = ready.get(piece.key) or _as_it_is(piece, tables) or make(piece, tables, style)
+        draft.paths |= made.draft.paths
+        draft.hashes |= made.draft.hashes
+        for key, part in made.facts.items():
+            facts[key] = facts[key] | part if isinstance(part, dict) else [*facts.get(key, ()), *part]
+        if "errors" not in made.facts:
+            facts["pieces"][piece.key] = {"files": made.draft.hashes, "facts": made.facts}
+    return facts

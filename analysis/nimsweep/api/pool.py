@@ -1,0 +1,124 @@
+"""The warm workers of a local `nimsweep run`.
+
+Snakemake runs each job as a thread of its own process, and that thread borrows a worker for each of the job's cores.
+So Snakemake alone decides what runs when, and there are never more workers than cores.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from nimsweep.api import worker
+from nimsweep.inputs import RunError
+from nimsweep.pipeline.jobs import Job, Piece
+
+if TYPE_CHECKING:
+    from nimsweep.api.warm_worker import Worker
+    from nimsweep.publish.stage import Made
+
+_POLARS_THREADS = 4  # at most; no job is given more
+_MODULES = {"publish": "nimsweep.publish.stage", "shard": "nimsweep.pipeline.merge"}  # that are imported ahead
+_CAUSES = {
+    "SIGKILL": "was killed, perhaps for lack of memory",
+    "EXIT": "was made to exit, perhaps by a plug-in",
+}
+
+
+class Needs(NamedTuple):
+    """What a run asks of the workers."""
+
+    cores: int
+    stages: Sequence[str] = ("publish",)  # for each of these a worker is made ready
+    users_files: str | None = None  # a hash of the plug-ins and the style, which may leave state in a worker
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._idle: list[Worker] = []
+        self._lock = threading.Lock()
+        self._needs = Needs(0)
+        self.is_open = False  # in this process
+
+    def _new_worker(self) -> "Worker":
+        from nimsweep.api.warm_worker import Worker  # which imports joblib; only the launcher needs it
+
+        return Worker(min(self._needs.cores, _POLARS_THREADS))
+
+    def prepare(self, needs: Needs) -> None:
+        """Replace the workers that do not suit a run, and have others begin their imports. No job may be running."""
+        before, self._needs = self._needs, needs
+        self.is_open = True
+        if needs.cores != before.cores or before.users_files not in (None, needs.users_files):
+            while self._idle:
+                self._idle.pop().close()
+        stages = list(needs.stages)
+        for idle in self._idle:
+            if stages:
+                stages.remove(next((stage for stage in stages if stage in idle.stages), stages[-1]))
+        for stage in stages:
+            self._idle.append(self._new_worker())
+            self._idle[-1].prepare(stage, _MODULES[stage])
+
+    def _take(self, stage: str) -> "Worker":
+        """Prefer a worker that has the imports. One that died while it was idle harms no job."""
+        while True:
+            with self._lock:
+                if not self._idle:
+                    return self._new_worker()
+                chosen = max(self._idle, key=lambda idle: stage in idle.stages)
+                self._idle.remove(chosen)
+            if chosen.is_alive():
+                return chosen
+            chosen.close()
+
+    @contextmanager
+    def _borrowed(self, stage: str) -> Iterator["Worker"]:
+        stage = "publish" if stage in ("publish", "report") else "shard"
+        borrowed = self._take(stage)
+        borrowed.stages.add(stage)
+        try:
+            yield borrowed
+        finally:
+            if borrowed.is_large:
+                borrowed.close()
+            else:
+                with self._lock:
+                    self._idle.append(borrowed)
+
+    def _call(self, job: Job, function: Callable[..., Any], *arguments: object) -> Any:
+        with self._borrowed(job.stage) as borrowed:
+            return borrowed.call(Path(job.log), function, *arguments)
+
+    def _draw_ahead(self, plan_file: Path, job: Job, threads: int) -> dict[str, "Made"]:
+        def draw(figure: Piece) -> "Made":
+            return self._call(job, worker.draw, plan_file, job.sweep, figure)  # type: ignore[no-any-return]
+
+        figures = job.figures_to_draw() if threads > 1 else []
+        with ThreadPoolExecutor(threads) as side_by_side:
+            return {figure.key: made for figure, made in zip(figures, side_by_side.map(draw, figures))}
+
+    def run(self, plan_file: Path, job: Job, threads: int) -> None:
+        """Do a job of the results folder that is the present one, or raise `RunError`."""
+        from nimsweep.api.warm_worker import Died
+
+        log = Path(job.log)
+        log.write_text(f"{worker.first_line(job, threads)}\n")
+        began = time.time()
+        try:
+            ready = self._draw_ahead(plan_file, job, threads)
+            if not self._call(job, worker.run, plan_file, job.name, threads, began, ready):
+                return
+        except Exception as error:
+            cause = " ".join(str(error).split()) or type(error).__name__
+            if isinstance(error, Died):
+                cause = f"the worker for {job.description()} {_CAUSES.get(cause, f'crashed with {cause}')}"
+            with log.open("a") as file:
+                print(f"\n{worker.FAILED}{cause}", file=file)
+        raise RunError(f"see {log}")
+
+
+POOL = Pool()
