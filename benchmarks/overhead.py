@@ -1,71 +1,167 @@
-"""Time what the workflow adds to the mathematics, by the wall clock, on two cores.
+"""Time what the workflow adds to the mathematics, by the wall clock, on two cores, beside another installation.
 
-python benchmarks/overhead.py beside OTHER   whole runs, in turn with another nimsweep executable
-python benchmarks/overhead.py shards         2,000 shards that have next to nothing to compute
-python benchmarks/overhead.py sweeps         100 such sweeps
+python benchmarks/overhead.py OTHER [ROW ...]
+
+OTHER is a clone in which `make setup` has been run. The rows are small, default, shards and tests.
 """
 
 import argparse
 import json
+import os
+import signal
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import nimsweep
 
-TINY = {"game": "subtraction", "sets": {"size": 3, "max": 30}}
+HERE = Path(__file__).parents[1]
 
 
-def seconds(program: str, study: str, out: Path) -> float:
-    began = time.perf_counter()
-    subprocess.run([program, "run", study, "--out", out, "--cores", "2"], check=True, capture_output=True)
-    return time.perf_counter() - began
+class Timing(NamedTuple):
+    work: str
+    theirs: float
+    ours: float
 
 
-def beside(other: str, rounds: int, folder: Path) -> None:
-    programs = [other, str(Path(sys.executable).with_name("nimsweep"))]
-    (tiny := folder / "tiny.yaml").write_text(json.dumps({"sweeps": {"s": TINY}}))
-    print("| run | other, s | this, s |\n|---|--:|--:|")
-    for name, study in {"tiny": str(tiny), "default": "default"}.items():
-        fresh: list[list[float]] = []
-        again: list[list[float]] = []
-        for number in range(rounds + 1):  # the first round compiles
-            outs = [folder / f"{name}-{number}-{side}" for side in ("other", "this")]
-            fresh.append([seconds(program, study, out) for program, out in zip(programs, outs)])
-            again.append([seconds(program, study, out) for program, out in zip(programs, outs)])
-        theirs, ours = map(nimsweep.Results, outs)
-        if not all(ours.table(sweep).equals(theirs.table(sweep)) for sweep in theirs.sweeps):
-            sys.exit(f"{name}: the rows differ")
-        for title, times in ((name, fresh), (f"{name}, with nothing to do", again)):
-            print(f"| {title} |", *(f"{min(side):.1f} |" for side in zip(*times[1:])), flush=True)
+class Side(NamedTuple):
+    clone: Path
+    home: Path  # for its study, its results and its kernels
 
+    def command(self, study: str, out: str) -> list[str]:
+        return [str(self.clone / ".venv/bin/nimsweep"), "run", study, "--out", out, "--cores", "2"]
 
-def many_jobs(sweeps: dict[str, Any], folder: Path) -> None:
-    for attempt in ("run", "run again"):
+    def seconds(self, command: list[str], cache: str | None = None) -> float:
+        """With the name of a new `cache`, no kernel is compiled at first."""
+        environment = os.environ | ({"NIMSWEEP_CACHE": str(self.home / cache)} if cache else {})
         began = time.perf_counter()
-        jobs = nimsweep.run({"sweeps": sweeps}, folder, cores=2).jobs_run
-        spent = time.perf_counter() - began
-        each = f", {2 * spent / jobs:.2f} s of one core a job" if jobs else ""
-        print(f"{attempt}: {jobs:,} jobs in {spent:.1f} s{each}", flush=True)
+        subprocess.run(command, check=True, capture_output=True, cwd=self.home, env=environment)
+        return time.perf_counter() - began
+
+    def run(self, study: str, out: str, cache: str | None = None) -> float:
+        return self.seconds(self.command(study, out), cache)
+
+    def save(self, sweep: dict[str, object]) -> str:
+        (self.home / "study.yaml").write_text(json.dumps({"sweeps": {"s": sweep}}))
+        return "study.yaml"
+
+
+def triples(label: str) -> dict[str, object]:
+    """With the four default figures, that makes five."""
+    return {
+        "game": "subtraction",
+        "sets": {"size": 3, "max": 30},
+        "checks": {"short": "period < 2 * max_move or moves[0] + moves[1] == moves[2]"},
+        "figures": {"mine": {"x": "max_move", "y": "period", "xlabel": label}},
+    }
+
+
+def best(work: str, sides: list[Side], rounds: int, seconds: Callable[[Side, int], float]) -> Timing:
+    """The sides take turns, so that a busy spell of the machine strikes both."""
+    times = [[seconds(side, number) for side in sides] for number in range(rounds)]
+    return Timing(work, *map(min, zip(*times)))
+
+
+def compare_rows(sides: list[Side], out: str) -> None:
+    theirs, ours = (nimsweep.Results(side.home / out) for side in sides)
+    if not all(ours.table(sweep).equals(theirs.table(sweep)) for sweep in theirs.sweeps):
+        sys.exit(f"{out}: the rows differ")
+
+
+def from_save_to_figure(side: Side, rounds: int) -> float:
+    figure = side.home / "small-0/figures/s/mine.png"
+    command = [*side.command(side.save(triples("watched")), "small-0"), "--watch"]
+    times = []
+    with subprocess.Popen(command, cwd=side.home, stdout=subprocess.PIPE, text=True) as watch:
+        assert watch.stdout
+        waits = (line for line in watch.stdout if line.startswith("Watching"))
+        for number in range(rounds):
+            next(waits)
+            before = figure.stat().st_ino
+            began = time.perf_counter()
+            side.save(triples(f"saved {number}"))
+            while figure.stat().st_ino == before:
+                time.sleep(0.005)
+            times.append(time.perf_counter() - began)
+        next(waits)
+        watch.send_signal(signal.SIGINT)
+    return min(times)
+
+
+def small(sides: list[Side], rounds: int) -> Iterator[Timing]:
+    for side in sides:
+        side.run(side.save(triples("first")), "compiling")
+    yield best(
+        "triples to 30, with a check and five figures",
+        sides,
+        rounds,
+        lambda side, n: side.run("study.yaml", f"small-{n}"),
+    )
+    compare_rows(sides, "small-0")
+    yield best("the same with nothing to do", sides, rounds, lambda side, n: side.run("study.yaml", "small-0"))
+    edit = best(
+        "the same after one label is changed",
+        sides,
+        rounds,
+        lambda side, n: side.run(side.save(triples(f"label {n}")), "small-0"),
+    )
+    yield edit
+    yield Timing(
+        "the same under `--watch`, from the save to the new figure", edit.theirs, from_save_to_figure(sides[1], rounds)
+    )
+
+
+def default(sides: list[Side], rounds: int) -> Iterator[Timing]:
+    """The first round compiles, and the others find its kernels."""
+    yield best(
+        "the default study, with no kernels compiled", sides, 1, lambda side, n: side.run("default", "first", "kernels")
+    )
+    yield best(
+        "the default study, with kernels compiled",
+        sides,
+        rounds,
+        lambda side, n: side.run("default", f"default-{n}", "kernels"),
+    )
+    compare_rows(sides, "first")
+
+
+def shards(sides: list[Side], rounds: int) -> Iterator[Timing]:
+    """Ranks that do not adjoin are never in one shard."""
+    sweep: dict[str, object] = {"game": "subtraction", "sets": {"size": 1, "max_move": list(range(1, 4000, 2))}}
+    yield best(
+        "2,000 shards with next to nothing to compute", sides, 1, lambda side, n: side.run(side.save(sweep), "shards")
+    )
+    compare_rows(sides, "shards")
+
+
+def tests(sides: list[Side], rounds: int) -> Iterator[Timing]:
+    yield best(
+        "`make test`, with no kernels compiled",
+        sides,
+        1,
+        lambda side, n: side.seconds(["make", "-C", str(side.clone), "test"], "tests"),
+    )
+
+
+ROWS = {row.__name__: row for row in (small, default, shards, tests)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=["beside", "shards", "sweeps"])
-    parser.add_argument("other", nargs="?")
+    parser.add_argument("other", type=Path)
+    parser.add_argument("rows", nargs="*", default=list(ROWS))
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        if args.what == "beside":
-            beside(args.other, args.rounds, Path(folder))
-        elif args.what == "shards":  # ranks that do not adjoin are never in one shard
-            gaps = {"size": 1, "max_move": list(range(1, 4000, 2))}
-            many_jobs({"s": {"game": "subtraction", "sets": gaps}}, Path(folder))
-        else:
-            many_jobs({f"s{n}": TINY | {"max_heaps": 10_000 + n} for n in range(100)}, Path(folder))
+    with tempfile.TemporaryDirectory() as theirs, tempfile.TemporaryDirectory() as ours:
+        sides = [Side(args.other.absolute(), Path(theirs)), Side(HERE.absolute(), Path(ours))]
+        print("| work | other, s | this, s | share |\n|---|--:|--:|--:|")
+        for row in args.rows:
+            for work, other, this in ROWS[row](sides, args.rounds):
+                print(f"| {work} | {other:.1f} | {this:.2f} | {this / other:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import nimsweep
+from nimsweep.api import launcher
 from nimsweep.cli.main import COMPILER_NOTICE, main
 from support import TRIPLES, TWO_SHARDS, write_study
 
@@ -17,6 +18,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _warm_workers():
+    """Runs in this process share one Snakemake and its workers. A test of another environment starts a process."""
+    with launcher.kept_warm():
+        yield
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from support import (
     NIMSWEEP,
     SNAKEMAKE,
     attempt,
+    gone,
     results_of,
     shell,
     subtraction,
@@ -39,48 +40,22 @@ def command_in(tmp_path, seconds):
     return [*NIMSWEEP, "run", str(study), "--out", str(tmp_path / AWKWARD), "--shard-seconds", str(seconds)]
 
 
-def descendants(run, module):
-    found = []
-    for child in psutil.Process(run.pid).children(recursive=True):
+def test_a_killed_run_resumes(tmp_path, expected):
+    """test_warm_workers.py has the other kinds of death."""
+    command, shards = [*command_in(tmp_path, 0.0002), "--cores", "1"], tmp_path / AWKWARD / "shards"
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as run:
+        wait_for(lambda: list(shards.glob("*.json")))
+        family = psutil.Process(run.pid).children(recursive=True)
+        os.killpg(family[0].pid, signal.SIGSTOP)
         try:
-            found += [child] * (module in child.cmdline())
-        except psutil.Error:
-            continue
-    return found
-
-
-def gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-def test_every_kind_of_death_resumes(tmp_path, expected):
-    command, shards = [*command_in(tmp_path, 0.001), "--cores", "1"], tmp_path / AWKWARD / "shards"
-    finished = {}
-    for victim, how in [
-        (None, signal.SIGINT),
-        (None, signal.SIGKILL),
-        ("launcher", signal.SIGKILL),
-        ("worker", signal.SIGKILL),
-    ]:
-        restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731 (a shell may have ignored it)
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=restore) as run:
-            wait_for(lambda known=finished: len(list(shards.glob("*.json"))) > len(known))
-            if how == signal.SIGINT:
-                second = subprocess.run(command, capture_output=True, text=True)
-                assert second.returncode == 2 and "another run" in second.stderr
-            workers = wait_for(lambda run=run: descendants(run, "nimsweep.api.worker"))
-            os.kill(
-                wait_for(lambda run=run, v=victim: descendants(run, f"nimsweep.api.{v}"))[0].pid if victim else run.pid,
-                how,
-            )
-            message = run.communicate(timeout=60)[1]
-        assert (run.returncode == 1 and "resumes" in message) or (victim, run.returncode) == (None, -signal.SIGKILL)
-        assert "Traceback" not in message
-        wait_for(lambda workers=workers: all(map(gone, workers)))
-        finished = {path: path.stat().st_mtime_ns for path in shards.glob("*.json")} | finished
+            second = attempt(*command)
+        finally:
+            run.kill()
+            os.killpg(family[0].pid, signal.SIGKILL)
+    assert second.returncode == 2 and "another run" in second.stderr
+    wait_for(lambda: all(map(gone, family)))
+    assert not (tmp_path / AWKWARD / "manifest.json").exists()
+    finished = {path: path.stat().st_mtime_ns for path in shards.glob("*.json")}
     shell(*command[:-1], "2")
     assert all(path.stat().st_mtime_ns == written for path, written in finished.items())
     assert table_bytes(tmp_path / AWKWARD) == expected and not list(tmp_path.rglob("*unfinished*"))
