@@ -106,7 +106,7 @@ def test_no_time_left_is_given_on_poor_evidence(watch, states, seconds):
 
 def test_a_stalled_run_names_the_set(watch):
     assert "waiting for sets 1 to 100 of the sweep 's0'" in watch([(1, (2,)), (30, (2,))])[-1]
-    assert Job("shard", "", "", "s", start=2, stop=3, unit="set").description().startswith("set number 3 ")
+    assert Job("shard", "", "", "s", start=7, stop=8, before=2, unit="set").description().startswith("set number 3 ")
 
 
 @pytest.mark.parametrize("flags", [[], ["--dry-run"]])

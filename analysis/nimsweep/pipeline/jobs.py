@@ -43,6 +43,7 @@ class Job:
     variant: int = 0
     start: int = 0
     stop: int = 0
+    before: int = 0  # ranks of its variant, which need not start at 0 or adjoin
     unit: str = ""  # what a rank stands for, unless `where` drops some
 
     def figures_to_draw(self) -> list[Piece]:
@@ -68,9 +69,9 @@ class Job:
     def _ranks(self) -> str:
         if not self.unit:
             return "a part"
-        if self.stop == self.start + 1:
-            return f"{self.unit} number {self.stop:,}"
-        return f"{self.unit}s {self.start + 1:,} to {self.stop:,}"
+        first = self.before + 1
+        last = self.before + self.stop - self.start
+        return f"{self.unit} number {first:,}" if first == last else f"{self.unit}s {first:,} to {last:,}"
 
     def description(self) -> str:
         return {

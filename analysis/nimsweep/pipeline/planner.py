@@ -134,9 +134,12 @@ class Planner:
         for variant, shards in enumerate(self._shards_of(sweep, merge)):
             key = identity.series(sweep, sweep.measure.variants()[variant], identity.code(sweep))
             merge.shards.append([shard.name for shard in shards])
+            before = 0
             for shard in shards:
                 job = Job("shard", shard.name, key, sweep.name, seconds=shard.seconds, variant=variant)
                 job.start, job.stop = shard.ranks.start, shard.ranks.stop
+                job.before = before
+                before += len(shard.ranks)
                 job.unit = "" if sweep.measure.is_filtered() else sweep.measure.unit
                 self.sizing.set_resources(job, sweep)
                 jobs.append(job)
