@@ -61,10 +61,11 @@ def _spread(panel: Axes, cells: pl.DataFrame, scale: ScalarMappable, step: int) 
 
 def _dots(panel: Axes, cells: pl.DataFrame, colours: Colours, size: float) -> None:
     """A bin of several values is drawn as a stroke over them all."""
-    x, low, high, count = (column.to_numpy() for column in cells)
-    shades, single = [colours.of(value) for value in count.tolist()], high - low <= 1
-    panel.scatter(x[single], low[single], c=np.array(shades)[single], s=size**2, linewidths=0)
-    panel.vlines(x[~single], low[~single] - 0.5, high[~single] - 0.5, np.array(shades)[~single], lw=size)
+    x, low, high, _ = (column.to_numpy() for column in cells)
+    shades = colours.of_each(cells["count"])
+    single = high - low <= 1
+    panel.scatter(x[single], low[single], c=shades[single], s=size**2, linewidths=0)
+    panel.vlines(x[~single], low[~single] - 0.5, high[~single] - 0.5, shades[~single], lw=size)
 
 
 def _scale(panel: Axes, which: str, bins: pl.DataFrame) -> None:

@@ -14,6 +14,7 @@ import polars as pl
 from matplotlib import mathtext, style, ticker
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
@@ -38,7 +39,7 @@ _STYLE: Any = {
     "axes.titlesize": "medium",
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.formatter.use_mathtext": True,
+    "axes.formatter.use_mathtext": False,
     "axes.formatter.useoffset": False,
     "axes.formatter.limits": (-4, 5),
     "figure.titlesize": "medium",
@@ -199,14 +200,25 @@ def preview(figure: Figure, scale: float) -> bytes | None:
     return file.getvalue()
 
 
+def _lay_out(figure: Figure) -> None:
+    """Place the panels for good. While a figure has a layout engine, `savefig` draws it twice."""
+    FigureCanvasAgg(figure)  # it keeps its renderer, so that the PNG finds each text already measured
+    if mpl.rcParams["savefig.dpi"] != "figure":
+        figure.set_dpi(mpl.rcParams["savefig.dpi"])
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    with mpl.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
+
+
 def _save_png(figure: Figure, file: Path | BytesIO) -> None:
     figure.savefig(file, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
 
 
 def save(draft: Draft, stem: str, figure: Figure, data: pl.DataFrame) -> None:
+    _lay_out(figure)
     with draft.writing(f"{stem}.png") as path:
         _save_png(figure, path)
-    figure.set_layout_engine("none")
     with draft.writing(f"{stem}.pdf") as path:
         figure.savefig(path, format="pdf", metadata={"CreationDate": None})
     if len(data) <= limits.CSV_ROWS:

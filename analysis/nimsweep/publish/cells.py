@@ -25,14 +25,18 @@ def _resampled(cells: Array, edges: Array, pixels: range, grain: float) -> Array
     if edges[0] > edges[-1]:
         cells, edges = cells[::-1], edges[::-1]
     reach = 2 * grain if np.median(np.diff(edges)) < _FINE * grain else 1
-    result = np.zeros((len(pixels), *cells.shape[1:]), np.float32)
-    for place, middle in enumerate(np.array(pixels) + 0.5):
-        first, last = np.searchsorted(edges, [middle - reach, middle + reach])
-        first = max(0, first - 1)
-        distances = np.clip((edges[first : last + 1] - middle) / reach, -1, 1)
-        weights = np.diff(distances + np.sin(np.pi * distances) / np.pi) / 2
-        result[place] = np.tensordot(weights.astype(np.float32), cells[first:last], 1)
-    return result
+    middles = np.array(pixels) + 0.5
+    firsts = np.maximum(0, np.searchsorted(edges, middles - reach) - 1)
+    lasts = np.minimum(len(cells), np.searchsorted(edges, middles + reach))
+    # A row for each pixel, of the edges from its first cell on.
+    near = edges.take(firsts[:, None] + np.arange((lasts - firsts).max(initial=0) + 1), mode="clip")
+    distances = np.clip((near - middles[:, None]) / reach, -1, 1)
+    weights = (np.diff(distances + np.sin(np.pi * distances) / np.pi) / 2).astype(np.float32)
+    lines = np.ascontiguousarray(cells).reshape(len(cells), -1)
+    result = np.empty((len(pixels), lines.shape[1]), np.float32)
+    for place, (first, last) in enumerate(zip(firsts.tolist(), lasts.tolist())):
+        result[place] = np.dot(weights[place, : last - first], lines[first:last])
+    return result.reshape(len(pixels), *cells.shape[1:])
 
 
 class Cells(AxesImage):
@@ -70,8 +74,10 @@ class Cells(AxesImage):
         passes = [(0, ys, range(bottom, top)), (1, xs, range(left, right))]
         for axis, edges, pixels in sorted(passes, key=lambda one: len(one[2]) / len(one[1])):  # what shrinks goes first
             image = _resampled(image.swapaxes(0, axis), edges, pixels, self.grain).swapaxes(0, axis)
-        image[..., :3] *= 255 / np.maximum(image[..., 3:], 1)
-        in_bytes = np.ascontiguousarray(image.round().clip(0, 255), np.uint8)
+        gain = 255 / np.maximum(image[..., 3], 1)
+        for channel in range(3):
+            image[..., channel] *= gain
+        in_bytes = np.ascontiguousarray(image.round(out=image).clip(0, 255, out=image), np.uint8)
         return in_bytes, left / magnification, bottom / magnification, IdentityTransform()
 
 

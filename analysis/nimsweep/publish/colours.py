@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import LogNorm, Normalize, to_rgba
 from matplotlib.figure import Figure
 
+from nimsweep.batch import Array
 from nimsweep.measures.figures import FEW
 from nimsweep.publish import canvas
 
@@ -36,6 +38,13 @@ class Colours:
         if self._ordered or len(self.classes) > len(cycle):
             return mpl.colormaps[mpl.rcParams["image.cmap"]](i / max(1, len(self.classes) - 1))
         return cycle[i]
+
+    def of_each(self, values: pl.Series) -> Array:
+        """Return a row of RGBA for each value."""
+        if self.scale:
+            return np.asarray(self.scale.to_rgba(values.to_numpy()))
+        palette = np.array([to_rgba(self.of(value)) for value in self.classes])
+        return palette[pl.Series(self.classes).search_sorted(values).to_numpy()]
 
     def marker(self, value: Any) -> str:
         return "o" if self.scale else canvas.MARKERS[self.classes.index(value) % len(canvas.MARKERS)]

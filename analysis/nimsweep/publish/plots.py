@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
@@ -35,7 +34,7 @@ def _scatter(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours:
     size, raster = canvas.mark_size(len(everything), 60, least=0.5, most=3.2), len(everything) > _RASTER
     if colours.scale:
         data = data.sort("color", maintain_order=True)
-        shades = colours.of(data["color"].to_numpy())
+        shades = colours.of_each(data["color"])
         panel.scatter(data["x"], data["y"], c=shades, s=size**2, linewidths=0, rasterized=raster)
         return {}
     handles = {}
@@ -136,11 +135,7 @@ def _heatmap(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours:
     xs, i = _cell_edges(data["x"].to_numpy(), spec.xlog)
     ys, j = _cell_edges(data["y"].to_numpy(), spec.ylog)
     image = np.zeros((len(ys) - 1, len(xs) - 1, 4), np.float32)
-    if colours.scale:
-        image[j, i] = colours.of(data["color"].to_numpy())
-    else:
-        palette = np.array([to_rgba(colours.of(value)) for value in colours.classes])
-        image[j, i] = palette[pl.Series(colours.classes).search_sorted(data["color"]).to_numpy()]
+    image[j, i] = colours.of_each(data["color"])
     Cells(panel, (255 * image).round().astype(np.uint8), xs, ys)
     return {} if colours.scale else {value: Patch(color=colours.of(value)) for value in data["color"].unique()}
 
