@@ -1,6 +1,7 @@
 """The look of every figure, and saving one with its data."""
 
 import warnings
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import BytesIO
@@ -22,6 +23,7 @@ from nimsweep.inputs import limits
 from nimsweep.pipeline import csv_export
 from nimsweep.pipeline.folder import Draft
 from nimsweep.publish.cells import Cells
+from nimsweep.publish.ticks import LogTicksInView, Numbers, Powers
 
 INCHES = {"column": 3.4, "page": 7.0}
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -39,7 +41,7 @@ _STYLE: Any = {
     "axes.titlesize": "medium",
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.formatter.use_mathtext": False,
+    "axes.formatter.use_mathtext": True,
     "axes.formatter.useoffset": False,
     "axes.formatter.limits": (-4, 5),
     "figure.titlesize": "medium",
@@ -161,16 +163,20 @@ def tidy(axis: Axis, whole: bool) -> None:
     low, high = sorted(axis.get_view_interval())
     if axis.get_scale() == "linear":
         axis.set_major_locator(ticker.MaxNLocator(6, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1))
-    elif axis.get_scale() == "log" and high < 60 * low and low > 1e-4 and high < 1e5:
+        axis.set_major_formatter(Numbers())
+        return
+    axis.set_major_formatter(Powers())
+    axis.set_minor_formatter(ticker.NullFormatter())
+    if axis.get_scale() == "log":
+        axis.set_major_locator(LogTicksInView())
+        axis.set_minor_locator(LogTicksInView(subs="auto"))
+    if axis.get_scale() == "log" and high < 60 * low and low > 1e-4 and high < 1e5:
         ticks = [m * 10.0**e for e in range(-4, 5) for m in ((1, 2, 5) if high > 4 * low else range(1, 10))]
         ticks = [tick for tick in ticks if low <= tick <= high and (tick >= 1 or not whole)]
         axis.set_major_locator(ticker.FixedLocator(ticks) if len(ticks) > 1 else ticker.MaxNLocator(4, integer=whole))
         axis.set_major_formatter("{x:g}")
-        axis.set_minor_formatter(ticker.NullFormatter())
-    else:
-        axis.set_minor_formatter(ticker.NullFormatter())
-        if high > 1e3 * low:
-            axis.set_minor_locator(ticker.NullLocator())
+    elif high > 1e3 * low:
+        axis.set_minor_locator(ticker.NullLocator())
 
 
 def say_empty(panel: Axes, words: str = "No rows to show.") -> None:
@@ -212,10 +218,21 @@ def _lay_out(figure: Figure) -> None:
 
 
 def _save_png(figure: Figure, file: Path | BytesIO) -> None:
-    figure.savefig(file, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+    figure.savefig(file, format="png", metadata={"Software": None}, pil_kwargs={"compress_type": zlib.Z_RLE})
+
+
+def warm_up() -> None:
+    """Load the fonts, the parser of mathematics and the writers of both formats, for which the first figure waits."""
+    with styled(None):
+        figure, (panel,) = panels([""])
+        panel.set(xticks=[], yticks=[], xlabel="$n$")
+        _lay_out(figure)
+        _save_png(figure, BytesIO())
+        figure.savefig(BytesIO(), format="pdf")
 
 
 def save(draft: Draft, stem: str, figure: Figure, data: pl.DataFrame) -> None:
+    """Call it within `styled`. The figure's layout is then fixed."""
     _lay_out(figure)
     with draft.writing(f"{stem}.png") as path:
         _save_png(figure, path)

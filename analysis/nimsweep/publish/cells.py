@@ -4,6 +4,7 @@ Giving each pixel the colour of the nearest cell drops or doubles cells, which t
 pixel is a weighted mean of the cells around it. Where they are too fine for the pixels, they blend into an even colour.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,28 +15,35 @@ from matplotlib.transforms import IdentityTransform
 from nimsweep.batch import Array
 
 _FINE = 4  # pixels; a narrower cell can beat with them
+_AT_ONCE = 32  # pixels whose weights are found together; each may have thousands of cells
 
 
-def _resampled(cells: Array, edges: Array, pixels: range, grain: float) -> Array:
-    """Resample the first axis, whose cells have these edges, in pixels. `grain` pixels will be seen as one.
+def _weights(edges: Array, pixels: range, reach: float) -> Iterator[tuple[slice, Array]]:
+    """Yield for each pixel the cells around it, and their weights.
 
     The weights are a Hann window. With a reach of 1 each cell gets its exact share of ink, and with a reach of 2
     nothing passes that is too fine to be shown.
     """
+    for start in range(0, len(pixels), _AT_ONCE):
+        middles = np.array(pixels[start : start + _AT_ONCE]) + 0.5
+        firsts = np.maximum(0, np.searchsorted(edges, middles - reach) - 1)
+        lasts = np.minimum(len(edges) - 1, np.searchsorted(edges, middles + reach))
+        near = edges.take(firsts[:, None] + np.arange((lasts - firsts).max() + 1), mode="clip")  # a row for each pixel
+        distances = np.clip((near - middles[:, None]) / reach, -1, 1)
+        weights = np.diff(distances + np.sin(np.pi * distances) / np.pi) / 2
+        for first, last, row in zip(firsts.tolist(), lasts.tolist(), weights.astype(np.float32)):
+            yield slice(first, last), row[: last - first]
+
+
+def _resampled(cells: Array, edges: Array, pixels: range, grain: float) -> Array:
+    """Resample the first axis, whose cells have these edges, in pixels. `grain` pixels will be seen as one."""
     if edges[0] > edges[-1]:
         cells, edges = cells[::-1], edges[::-1]
     reach = 2 * grain if np.median(np.diff(edges)) < _FINE * grain else 1
-    middles = np.array(pixels) + 0.5
-    firsts = np.maximum(0, np.searchsorted(edges, middles - reach) - 1)
-    lasts = np.minimum(len(cells), np.searchsorted(edges, middles + reach))
-    # A row for each pixel, of the edges from its first cell on.
-    near = edges.take(firsts[:, None] + np.arange((lasts - firsts).max(initial=0) + 1), mode="clip")
-    distances = np.clip((near - middles[:, None]) / reach, -1, 1)
-    weights = (np.diff(distances + np.sin(np.pi * distances) / np.pi) / 2).astype(np.float32)
     lines = np.ascontiguousarray(cells).reshape(len(cells), -1)
     result = np.empty((len(pixels), lines.shape[1]), np.float32)
-    for place, (first, last) in enumerate(zip(firsts.tolist(), lasts.tolist())):
-        result[place] = np.dot(weights[place, : last - first], lines[first:last])
+    for place, (around, weights) in enumerate(_weights(edges, pixels, reach)):
+        result[place] = np.dot(weights, lines[around])
     return result.reshape(len(pixels), *cells.shape[1:])
 
 

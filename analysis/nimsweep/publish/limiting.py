@@ -13,6 +13,7 @@ from nimsweep.publish.fits import Result
 from nimsweep.publish.grids import Grid, Maths
 from nimsweep.publish.headings import headed
 from nimsweep.publish.tables import Tables
+from nimsweep.publish.ticks import Numbers
 
 _MOST_LINES = 60
 _INCHES_A_LINE = 0.2
@@ -85,6 +86,7 @@ def draw(tables: Tables) -> Drawn:
         (handles[series],) = panel.plot(xs, ys, colours.marker(series), c=colours.of(series), ms=3.5, mew=0)
     panel.set_yticks(range(len(lines)), map(canvas.literal, lines))
     panel.set(ylim=(len(lines) - 0.5, -0.5), xlabel="limiting P-density (conjectured)")
+    panel.xaxis.set_major_formatter(Numbers())
     panel.grid(axis="y", lw=0.3, c="0.85")
     colours.explain(figure, [panel], "", handles)
     notes = []

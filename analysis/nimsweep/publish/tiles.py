@@ -37,7 +37,7 @@ def draw(tables: Tables, spec: Tiles) -> Drawn:
         [""], "page" if wide else "column", min(0.85, 0.16 + ys.n_unique() / xs.n_unique())
     )
     colours, image = Colours(known, log=True, ordered=True), np.ones((ys.n_unique(), xs.n_unique(), 4))
-    shades = dict(zip(colours.classes, map(tuple, colours.of_each(pl.Series(colours.classes))))) | {None: to_rgba(_OPEN)}
+    shades = dict(zip(known, colours.of_each(known).tolist())) | {None: to_rgba(_OPEN)}
     image[_places(ys, panel.yaxis), _places(xs, panel.xaxis)] = [shades[value] for value in data[spec.quantity]]
     show_grid(panel, (255 * image).round().astype(np.uint8))
     panel.set(xlabel=spec.xlabel, ylabel=spec.ylabel)
