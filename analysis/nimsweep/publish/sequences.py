@@ -27,6 +27,7 @@ _NAMED_ROWS = 40  # of a bitmap
 _GALLERY = 6  # games, out of many
 _ASPECT = 0.62  # of the panel of a sequence
 _DIGITS_AN_INCH = 13
+_DIGIT: Any = {"size": 6, "ha": "center", "va": "center_baseline", "in_layout": False}  # each is within its cell
 _EXCEPTION: Any = {"marker": "o", "mfc": "none", "mec": "#CC0000", "ls": ""}
 
 
@@ -189,7 +190,7 @@ def _fold(panel: Axes, values: Array, width: int, exceptions: Array, palette: _P
     if across * _DIGITS_AN_INCH >= len(str(values.max())) and len(values) < 1500:
         for term, value in enumerate(values.tolist()):
             colour = "white" if palette.is_dark(value) else "black"
-            panel.text(term % width, term // width, str(value), c=colour, size=6, ha="center", va="center_baseline")
+            panel.text(term % width, term // width, str(value), c=colour, **_DIGIT)
     size = float(np.clip(60 * across, 0.8, 10))
     panel.plot(
         exceptions % width, exceptions // width, ms=size, mew=size / 8, rasterized=len(exceptions) > 3000, **_EXCEPTION

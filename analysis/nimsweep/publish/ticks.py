@@ -23,7 +23,7 @@ class Powers(ticker.LogFormatterSciNotation):
     """The labels of a log scale. They are written out, as in 1, 10, 100, if all are short."""
 
     def format_ticks(self, values: list[float]) -> list[str]:
-        if all(value == 0 or 0.01 <= value <= 1000 for value in values):
+        if all(value == 0 or 0.01 <= value <= 100 for value in values):
             return [f"{value:g}" for value in values]
         return super().format_ticks(values)
 
