@@ -23,7 +23,7 @@ from nimsweep.inputs import limits
 from nimsweep.pipeline import csv_export
 from nimsweep.pipeline.folder import Draft
 from nimsweep.publish.cells import Cells
-from nimsweep.publish.ticks import LogTicksInView, Numbers, Powers
+from nimsweep.publish.ticks import LogTicksInView, Numbers, Powers, hide_empty_labels
 
 INCHES = {"column": 3.4, "page": 7.0}
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -67,7 +67,9 @@ class StyledFigure(Figure):
         self._style = {key: value for key, value in mpl.rcParams.items() if not key.startswith("backend")}
 
     def savefig(self, *arguments: Any, **keys: Any) -> None:
-        with mpl.rc_context(self._style):
+        # Setting a key checks its value, which takes milliseconds for them all.
+        changed: Any = {key: value for key, value in self._style.items() if mpl.rcParams[key] is not value}
+        with mpl.rc_context(changed):
             super().savefig(*arguments, **keys)
 
 
@@ -211,6 +213,9 @@ def _lay_out(figure: Figure) -> None:
     FigureCanvasAgg(figure)  # it keeps its renderer, so that the PNG finds each text already measured
     if mpl.rcParams["savefig.dpi"] != "figure":
         figure.set_dpi(mpl.rcParams["savefig.dpi"])
+    for panel in figure.axes:
+        hide_empty_labels(panel.xaxis)
+        hide_empty_labels(panel.yaxis)
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     with mpl.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import matplotlib as mpl
 from matplotlib import ticker
+from matplotlib.axis import Axis
 
 
 class Numbers(ticker.ScalarFormatter):
@@ -34,3 +35,9 @@ class LogTicksInView(ticker.LogLocator):
     def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
         low, high = sorted((vmin, vmax))
         return [tick for tick in super().tick_values(vmin, vmax) if low * (1 - 1e-9) <= tick <= high * (1 + 1e-9)]
+
+
+def hide_empty_labels(axis: Axis) -> None:
+    """Spare the layout the labels of minor ticks, which it measures even when they are empty."""
+    if isinstance(axis.get_minor_formatter(), ticker.NullFormatter):
+        axis.set_tick_params("minor", labelleft=False, labelright=False, labelbottom=False, labeltop=False)
