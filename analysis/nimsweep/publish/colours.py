@@ -44,7 +44,7 @@ class Colours:
         if self.scale:
             return np.asarray(self.scale.to_rgba(values.to_numpy()))
         palette = np.array([to_rgba(self.of(value)) for value in self.classes])
-        return palette[pl.Series(self.classes).search_sorted(values).to_numpy()]
+        return np.asarray(palette[pl.Series(self.classes).search_sorted(values).to_numpy()])
 
     def marker(self, value: Any) -> str:
         return "o" if self.scale else canvas.MARKERS[self.classes.index(value) % len(canvas.MARKERS)]
