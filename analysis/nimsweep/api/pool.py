@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from nimsweep.publish.stage import Made
 
 _POLARS_THREADS = 4  # at most; no job is given more
-_MODULES = {"publish": "nimsweep.publish.stage", "shard": "nimsweep.pipeline.merge"}  # that are imported ahead
 _CAUSES = {
     "SIGKILL": "was killed, perhaps for lack of memory",
     "EXIT": "was made to exit, perhaps by a plug-in",
@@ -61,7 +60,7 @@ class Pool:
                 stages.remove(next((stage for stage in stages if stage in idle.stages), stages[-1]))
         for stage in stages:
             self._idle.append(self._new_worker())
-            self._idle[-1].prepare(stage, _MODULES[stage])
+            self._idle[-1].prepare(stage)
 
     def _take(self, stage: str) -> "Worker":
         """Prefer a worker that has the imports. One that died while it was idle harms no job."""

@@ -45,8 +45,13 @@ def _begin(threads: int) -> None:
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
 
 
-def _import(module: str) -> None:
-    import_module(module)
+def _prepare(stage: str) -> None:
+    if stage == "publish":
+        import_module("nimsweep.publish.report")
+        import_module("nimsweep.publish.stage").canvas.warm_up()
+    else:
+        import_module("nimsweep.pipeline.merge")
+        import_module("nimsweep.study.stored")
     gc.freeze()
 
 
@@ -68,10 +73,10 @@ class Worker:
         self.stages: set[str] = set()  # that it has imported
         self.is_large = False
 
-    def prepare(self, stage: str, module: str) -> None:
+    def prepare(self, stage: str) -> None:
         """Start the imports of a stage, without waiting for them."""
         self.stages.add(stage)
-        self._executor.submit(_import, module)
+        self._executor.submit(_prepare, stage)
 
     def is_alive(self) -> bool:
         try:
