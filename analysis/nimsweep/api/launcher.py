@@ -185,6 +185,13 @@ def _follow(order: Order) -> bool:
     return True
 
 
+def _pass_over_cluster_executors() -> None:
+    """Snakemake imports every executor that is installed, and SLURM's is a third of its start-up."""
+    from snakemake_interface_executor_plugins import _common
+
+    _common.executor_plugin_module_prefix = "none is needed"
+
+
 def _main(printed: int, cores: int | None) -> None:
     from multiprocessing import resource_tracker
 
@@ -196,6 +203,7 @@ def _main(printed: int, cores: int | None) -> None:
         from joblib import cpu_count
 
         POOL.prepare(Needs(cores or cpu_count()))
+        _pass_over_cluster_executors()
     orders: SimpleQueue[Order] = SimpleQueue()
     threading.Thread(target=_listen, args=[orders], daemon=True).start()
     import snakemake.cli  # noqa: F401
