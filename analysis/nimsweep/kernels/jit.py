@@ -1,22 +1,27 @@
 """The `kernel` decorator: numba without the GIL, with a cache that cannot go stale."""
 
+import fcntl
 import hashlib
 import os
 import pickle
+import sys
 import tempfile
+import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import IO, Any, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import event, runtime, serialize
+from numba.core.compiler_lock import global_compiler_lock
 
-from nimsweep.kernels import compiling
+from nimsweep.kernels import compiling, fingerprints
 
 P = ParamSpec("P")
 R = TypeVar("R")
+_PATIENCE = 120  # seconds to wait for another process that is compiling the same kernel, as it may have been suspended
 
 numba.config.DISABLE_JIT = False  # the kernels are made of vector instructions, and cannot run as Python
 
@@ -45,9 +50,7 @@ event.register("numba:compile", _Announcer())
 
 @cache
 def _cache_folder() -> Path:
-    """numba misses a change in a callee's file, so the folder is named after all the kernel sources."""
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    name = hashlib.sha256(sources + numba.__version__.encode()).hexdigest()[:16]
+    name = f"numba-{numba.__version__}-{sys.implementation.cache_tag}"
     shared_tmp = Path(tempfile.gettempdir(), f"nimsweep-{os.getuid()}")
     for root in (compiling.cache_root(), shared_tmp):
         with suppress(OSError):
@@ -59,20 +62,32 @@ def _cache_folder() -> Path:
     return Path(tempfile.mkdtemp(prefix="nimsweep-"))
 
 
+def _lock(file: IO[bytes]) -> None:
+    """Wait until no other process has this file. The system frees it when that one ends, even by a kill."""
+    deadline = time.monotonic() + _PATIENCE
+    while time.monotonic() < deadline:
+        with suppress(BlockingIOError):
+            return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        time.sleep(0.02)
+
+
 class _CacheFiles:
     """A file for each signature of a kernel, headed by its checksum. A damaged one is compiled again.
 
     numba's own files are numbered in an index, so two processes that save at once can file one signature under the
-    other's name. These need no index, and so no lock.
+    other's name. These need no index, so they are right even on a disk without locks.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
+        self._sources = fingerprints.of(function.__module__)
+        self._locks = ExitStack()
 
     def _path(self, key: object) -> Path:
-        return _cache_folder() / f"{self._name}.{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}"
+        digest = hashlib.sha256(repr((self._sources, key)).encode()).hexdigest()
+        return _cache_folder() / f"{self._name}.{digest[:24]}"
 
-    def load(self, key: object) -> Any:
+    def _read(self, key: object) -> Any:
         with suppress(OSError):
             content = self._path(key).read_bytes()
             checksum, body = content[:32], content[32:]
@@ -80,6 +95,18 @@ class _CacheFiles:
                 saved_key, code = pickle.loads(body)
                 return code if saved_key == key else None
         return None
+
+    def load(self, key: object) -> Any:
+        """Return the code, if need be when another process has compiled it. After None, others wait for this one."""
+        if code := self._read(key):
+            return code
+        with suppress(OSError):
+            _lock(self._locks.enter_context(self._path(key).open("ab")))
+        return self._read(key)
+
+    def unlocking(self, load_or_compile: Callable[[Any], Any], signature: Any) -> Any:
+        with global_compiler_lock, self._locks:
+            return load_or_compile(signature)
 
     def save(self, key: object, code: object) -> None:
         body = serialize.dumps((key, code))
@@ -98,15 +125,17 @@ def _load_without_the_compiler(load: Callable[[Any, Any], Any], signature: Any, 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` on its first call, or load it from the cache."""
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(_cache_folder() / "by-numba" / fingerprints.of(function.__module__)[:16])
     try:
-        dispatcher = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
+        dispatcher: Any = numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     finally:
         numba.config.CACHE_DIR = users_folder
     # Both changes reach into numba. Where it is built otherwise they are left out, and its own cache serves.
     numbas_cache: Any = getattr(dispatcher, "_cache", None)
     if hasattr(numbas_cache, "_cache_file"):
-        numbas_cache._cache_file = _CacheFiles(function)
+        numbas_cache._cache_file = files = _CacheFiles(function)
+        dispatcher.compile = partial(files.unlocking, dispatcher.compile)
     if hasattr(numbas_cache, "load_overload") and hasattr(runtime, "rtsys"):
         numbas_cache.load_overload = partial(_load_without_the_compiler, numbas_cache.load_overload)
     return cast(Callable[P, R], dispatcher)
