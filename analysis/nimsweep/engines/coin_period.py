@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ from nimsweep.measures.period import CoinPeriod
 # Rough seconds, for sizing shards.
 _A_THEOREM, _A_TERM_OF_A_COIN = 1e-4, 4e-8
 _A_SEARCH, _A_SEARCHED_VALUE, _A_LISTED_TERM = 5e-6, 1e-8, 1e-7
+_BYTES_A_ROW = 297  # of a search, beside its values
 
 
 class _Alike(NamedTuple):
@@ -43,6 +45,11 @@ def _groups(inputs: Batch) -> Iterator[_Alike]:
             group = rows[fixed.sizes[rows] == count]
             squares = fixed.items[fixed.offsets[group][:, None] + np.arange(count)]
             yield _Alike(group, steps, squares.astype(np.int64))
+
+
+def _bytes_needed(top: int, count: int, terms: int) -> int:
+    """Return a fair guess of what `coin_rows` holds for `count` fixed coins on squares up to `top`."""
+    return comb(top + 1, count) * (_BYTES_A_ROW + 2 * (top + terms))
 
 
 class MovingCoinPeriod(Engine[CoinPeriod]):
@@ -75,7 +82,7 @@ class MovingCoinPeriod(Engine[CoinPeriod]):
         shapes = set(zip(inputs["fixed"].last.tolist(), inputs["fixed"].sizes.tolist()))
         terms = self.measure.terms_in_a_row
         return max(
-            Memory(coin_rows.bytes_needed(top, count, terms), f"a search below {count} fixed coins up to {top}")
+            Memory(_bytes_needed(top, count, terms), f"a search below {count} fixed coins up to {top}")
             for top, count in shapes
         )
 

@@ -14,7 +14,7 @@ from nimsweep.engines import long_search
 from nimsweep.kernels.lazy import along, dense, hops, plane_sweep, returns, streams
 from nimsweep.kernels.records import Periods, Rules, Sets
 from nimsweep.measures.base import Variant
-from nimsweep.measures.engine import Progress
+from nimsweep.measures.engine import Progress, Rehearsal
 from nimsweep.sources.masks import Masks, masks_of
 
 if TYPE_CHECKING:
@@ -115,3 +115,32 @@ def prove(sets: Lists, rules: Rules, budget: int, progress: Progress | None = No
     if period.max() + preperiod.max() + _width(sets) > budget:
         period[period + preperiod + sets.last > budget] = 0
     return found
+
+
+def _rehearse(kernel: str, width: int) -> None:
+    sets, rows, rules = Lists.of([[1]]), np.arange(1), Rules(True, False, False)
+    masks, found = np.ones(1, np.uint64), _unproved(1, rules)
+    if kernel == "along":
+        along.prove(_arrays(sets), rows, rules, 1, found)
+    elif kernel == "plane_sweep":
+        plane_sweep.prove(_arrays(sets), rows, rules, found, outcomes_known=False)
+    elif kernel == "dense":
+        dense.prove(masks, width, rules, found)
+    else:
+        hops.prove(masks, width, False, False)
+
+
+def rehearsals(sample: Lists, nim: bool) -> list[Rehearsal]:
+    """Return a call for each kernel that many sets like these will need. Wide ones nearly always leave some over."""
+    narrow = sample.last <= hops.LARGEST_MOVE
+    fits = (sample.last <= plane_sweep.LARGEST_MOVE) & (sample.sizes <= plane_sweep.MOST_MOVES)
+    values_in_a_word = nim and narrow.any()
+    many_moves = values_in_a_word and sample.sizes[narrow].mean() > FEW_MOVES
+    needed = {
+        "along": not narrow.all(),
+        "plane_sweep": (fits & ~narrow).any() or (values_in_a_word and not many_moves),
+        "dense": many_moves,
+        "hops": narrow.any(),
+    }
+    width = min(_width(sample), hops.LARGEST_MOVE)
+    return [partial(_rehearse, kernel, width) for kernel in needed if needed[kernel]]

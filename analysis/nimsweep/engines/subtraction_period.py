@@ -12,7 +12,7 @@ from nimsweep.games.plain import TooLarge
 from nimsweep.games.subtraction import AllBut, Subtraction, first_values
 from nimsweep.kernels.lazy import cycles, streams
 from nimsweep.measures.base import Variant
-from nimsweep.measures.engine import Engine, Progress
+from nimsweep.measures.engine import Engine, Progress, Rehearsal
 from nimsweep.measures.period import HeapPeriod
 
 _SECONDS_A_MOVE = 2e-9  # of a listed term
@@ -26,6 +26,12 @@ class SubtractionPeriod(Engine[HeapPeriod]):
 
     def compiled(self) -> bool:
         return self._finite
+
+    def has_kernels(self) -> bool:
+        return True
+
+    def rehearsals(self, samples: list[Batch]) -> list[Rehearsal]:
+        return finite_sets.rehearsals(Batch.join(samples)["moves"], self.measure.nim) if self._finite else []
 
     def cost(self, inputs: Batch) -> Array:
         expected = finite_costs.expected_seconds if self._finite else cofinite_sets.expected_seconds

@@ -17,7 +17,7 @@ import numba
 from numba.core import event, runtime, serialize
 from numba.core.compiler_lock import global_compiler_lock
 
-from nimsweep.kernels import compiling, fingerprints
+from nimsweep.kernels import compiling, fingerprints, inlining
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -67,7 +67,8 @@ def _lock(file: IO[bytes]) -> None:
     deadline = time.monotonic() + _PATIENCE
     while time.monotonic() < deadline:
         with suppress(BlockingIOError):
-            return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return
         time.sleep(0.02)
 
 
@@ -100,6 +101,8 @@ class _CacheFiles:
         """Return the code, if need be when another process has compiled it. After None, others wait for this one."""
         if code := self._read(key):
             return code
+        if compiling.is_refused():
+            raise compiling.NotCompiled(self._name)
         with suppress(OSError):
             _lock(self._locks.enter_context(self._path(key).open("ab")))
         return self._read(key)
@@ -147,4 +150,7 @@ def helper(function: Callable[P, R]) -> Callable[P, R]:
     It counts no references. So it may not allocate, nor return an array to a kernel, even inside a record.
     """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
-    return cast(Callable[P, R], numba.njit(error_model="numpy", **options)(function))
+    dispatcher: Any = numba.njit(error_model="numpy", pipeline_class=inlining.Compiler, **options)(function)
+    if hasattr(dispatcher, "get_call_template"):
+        dispatcher.get_call_template = partial(inlining.without_literals, dispatcher.get_call_template)
+    return cast(Callable[P, R], dispatcher)

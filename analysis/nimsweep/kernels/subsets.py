@@ -13,11 +13,14 @@ Ragged = tuple[Integers, NDArray[np.int32]]  # offsets and items
 @kernel
 def following(first: Integers, sizes: Integers, count: int) -> Ragged:
     """Return `count` sets from `first` on, whose sizes are among the ascending `sizes`."""
-    lacking = np.full(sizes[-1] + 2, -1)  # how far a size falls short of an allowed one
-    for have in range(sizes[-1] + 1):
-        lacking[have] = sizes[np.searchsorted(sizes, have)] - have
+    lacking = np.empty(sizes[-1] + 2, np.int64)  # how far a size falls short of an allowed one
+    lacking[-1] = -1
+    for i in range(len(sizes)):
+        for have in range(sizes[i - 1] + 1 if i else 0, sizes[i] + 1):
+            lacking[have] = sizes[i] - have
     stack, size = np.empty(sizes[-1] + 1, np.int64), len(first)
-    stack[:size] = first[::-1]
+    for i in range(size):  # assigning an array to a slice takes numba seconds to compile
+        stack[i] = first[size - 1 - i]
     offsets, items = np.zeros(count + 1, np.int64), np.empty(count * sizes[-1], np.int32)
     at = 0
     for row in range(count):
@@ -45,7 +48,9 @@ def symmetric(largest: int, sizes: Integers, start: int, stop: int) -> Ragged:
     """Return the symmetric sets with this largest move and these ranks. Their upper halves give the order."""
     half, most = largest // 2, min(sizes[-1], largest)
     ways = np.zeros((half + 1, most + 3), np.int64)  # to finish a set of some size with the first j moves
-    ways[0][sizes[sizes <= most]] = 1
+    for size in sizes:
+        if size <= most:
+            ways[0, size] = 1
     for j in range(half):
         gain = 1 if 2 * (largest - half + j) == largest else 2
         for size in range(most + 1):

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from nimsweep.batch import Array, Batch, Row
+from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.games.plain import TooLarge
 from nimsweep.measures.base import Measure, Variant
 
 M = TypeVar("M", bound=Measure)
 Progress = Callable[[int], None]  # told how many more heaps were computed
+Rehearsal = Callable[[], object]  # calls some kernels on next to nothing, so that they are compiled
 
 
 class Memory(NamedTuple):
@@ -28,6 +29,18 @@ class Engine(ABC, Generic[M]):
     def compiled(self) -> bool:
         """Return whether `compute` spends its time in kernels, where threads run side by side."""
         return False
+
+    def has_kernels(self) -> bool:
+        """Return whether `compute` calls any."""
+        return self.compiled()
+
+    def schema(self) -> Schema:
+        """Return the columns that `compute` gives."""
+        return self.measure.schema_with_ranges()
+
+    def rehearsals(self, samples: list[Batch]) -> list[Rehearsal]:
+        """Where inputs like these need several large kernels, return a call for each that can be pickled."""
+        return []
 
     def ranks_sharing_work(self) -> int:
         """Return how many ranks in a row share a table of values, and so belong in one shard."""

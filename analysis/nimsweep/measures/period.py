@@ -14,6 +14,7 @@ from nimsweep.games.periods import Period
 from nimsweep.games.ruleset import Ruleset, has_window, traits
 from nimsweep.inputs import InputError, Misplaced, limits, memory
 from nimsweep.inputs.fields import number, number_or
+from nimsweep.kernels import compiling
 from nimsweep.kernels.lazy import tally
 from nimsweep.kernels.records import NOT_ASKED, Periods
 from nimsweep.measures.base import CoinMeasure, HeapMeasure, Measure, Plays, Variant
@@ -45,6 +46,13 @@ OBSERVED: Columns = {
 }
 _TERMS_IN_A_WORD = 500  # a guess, for the size of a batch
 FirstTerms = Callable[[Batch, int], Array]  # a row of so many values for each of these rows
+
+
+def _ratios(numerators: Array, denominators: Array) -> Array:
+    if compiling.pays("ratios", len(numerators)):
+        return tally.ratios(numerators, denominators)
+    with np.errstate(divide="ignore", invalid="ignore"):  # in the rows that are unproved
+        return np.asarray(numerators / denominators)
 
 
 class Periodic(Measure):
@@ -163,7 +171,7 @@ class Periodic(Measure):
             rows.put("max_value", found.max_value, unproved | (found.saltus != 0))
         for name in self.unmeasured():
             rows.put_null(name, "int")
-        rows.put("p_density", tally.ratios(found.p_count, found.outcome_period), unproved)
+        rows.put("p_density", _ratios(found.p_count, found.outcome_period), unproved)
         if self.terms == "period":
             rows.put("sequence", LazyLists(partial(self._words, first_terms), rows.copy()), unproved)
         elif self.terms:

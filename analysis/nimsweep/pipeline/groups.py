@@ -7,7 +7,7 @@ units of the least float, and is rounded once at the end. So no result depends o
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from nimsweep.expressions import Expression
 from nimsweep.expressions.arithmetic import magnitude
 from nimsweep.inputs import InputError, limits
 from nimsweep.inputs.fields import at
-from nimsweep.kernels.lazy import totals
+from nimsweep.kernels import compiling, lazy, plain_totals
 from nimsweep.pipeline.numbering import group_numbers
 from nimsweep.study.keys import Statistic
 from nimsweep.study.sweep import Sweep
@@ -24,6 +24,15 @@ from nimsweep.study.sweep import Sweep
 Tallies = dict[str, Batch]  # by the name of the group
 _LEAST_EXPONENT = -1074  # every float is a whole multiple of this power of 2
 _DIGIT_BITS = 40  # so that 2^23 of them can be added in 64 bits
+
+
+def _totals(rows: Array) -> Any:
+    return lazy.totals if compiling.pays("groups", len(rows)) else plain_totals
+
+
+def _ordinary(column: Array) -> Array:
+    """A kernel would be compiled again for a column that is constant or read-only."""
+    return np.require(column, requirements="CW")
 
 
 class _Numbered(NamedTuple):
@@ -36,21 +45,21 @@ class _Numbered(NamedTuple):
     @staticmethod
     def of(groups: Array, count: int, among: Flags | None) -> "_Numbered":
         if among is not None:
-            groups = totals.set_aside(groups, np.ascontiguousarray(among), count)
-        return _Numbered(groups, *totals.members(groups, count + 1))
+            groups = _totals(groups).set_aside(groups, _ordinary(among), count)
+        return _Numbered(groups, *_totals(groups).members(groups, count + 1))
 
     def without(self, rows: Flags) -> "_Numbered":
         return _Numbered.of(self.groups, len(self.sizes) - 1, ~rows) if rows.any() else self
 
     def _whole_sums(self, values: Array, used: Array) -> Array:
-        return np.asarray(totals.sums(values, self.groups, len(self.sizes))[used], object)
+        return np.asarray(_totals(values).sums(_ordinary(values), self.groups, len(self.sizes))[used], object)
 
     def _float_sums(self, values: Array, used: Array) -> Array:
         rest, digits = np.where(self.groups < len(self.sizes) - 1, values, 0.0), np.empty(len(values), np.int64)
         sums, exponent, left = np.zeros(len(used), object), math.frexp(max(rest.max(), -rest.min()))[1], True
         while left:
             exponent = max(exponent - _DIGIT_BITS, _LEAST_EXPONENT)
-            left = totals.take_digits(rest, exponent, digits)
+            left = _totals(rest).take_digits(rest, exponent, digits)
             sums += self._whole_sums(digits, used) << exponent - _LEAST_EXPONENT
         return sums
 
@@ -71,7 +80,7 @@ class _Numbered(NamedTuple):
         if values.dtype == object:
             (np.maximum if largest else np.minimum).at(best, self.groups, values)
         else:
-            totals.improve(best, np.ascontiguousarray(values), self.groups, largest)
+            _totals(values).improve(best, _ordinary(values), self.groups, largest)
         return _one_zero(best[used])
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from nimsweep.batch import Array, Batch, Flags
 from nimsweep.inputs import InputError, limits
 from nimsweep.inputs.fields import at
+from nimsweep.kernels import compiling
 from nimsweep.kernels.lazy import tally
 from nimsweep.pipeline.numbering import group_numbers
 from nimsweep.study.sweep import Sweep
@@ -28,7 +29,7 @@ def top_rows(batch: Batch, by: str, per: Sequence[str], top: int, among: Flags |
     groups, count = group_numbers(batch, per)
     if name in batch.nulls:
         among = ~batch.nulls[name] if among is None else among & ~batch.nulls[name]
-    if not exact and count * top <= _HEAP_ROOM and values.flags.writeable:
+    if not exact and count * top <= _HEAP_ROOM and values.flags.writeable and compiling.pays("top", batch.size):
         floor = -np.inf if values.dtype.kind == "f" else np.iinfo(np.int64).min
         values = values if among is None else np.where(among, values, floor)
         return tally.contenders(values, groups, np.full((count, top), floor, values.dtype))

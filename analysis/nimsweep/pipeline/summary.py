@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nimsweep.batch import Array, Batch, is_constant
+from nimsweep.kernels import compiling
 from nimsweep.kernels.bins import BINS, edges
 from nimsweep.kernels.lazy import tally
 
@@ -34,12 +35,13 @@ def count(batch: Batch, group: str, quantities: Sequence[str]) -> Counts:
     groups = groups[:1] if is_constant(groups) else groups
     low, high = int(groups.min()), int(groups.max())
     # Few groups are counted in a table; many are sorted instead.
-    table = np.zeros((high - low + 1, len(quantities), BINS), np.int64) if high - low < 128 else None
+    tabled = high - low < 128 and compiling.pays("summary", batch.size)
+    table = np.zeros((high - low + 1, len(quantities), BINS), np.int64) if tabled else None
     offsets, parts = (groups - low) * len(quantities), []
     for i, name in enumerate(quantities):
         values, fraction = batch[name], batch[name].dtype.kind == "f"
         if table is not None and name not in batch.nulls:
-            tally.count(values, fraction, offsets, table.ravel()[i * BINS :])
+            tally.count(np.require(values, requirements="CW"), fraction, offsets, table.ravel()[i * BINS :])
         else:
             bins = np.where(batch.null(name), BINS - 1, np.searchsorted(edges(fraction)[0], values, "right") - 1)
             parts.append(Counts(*np.unique((groups * len(quantities) + i) * BINS + bins, return_counts=True)))

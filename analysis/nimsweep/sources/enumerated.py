@@ -5,6 +5,7 @@ Ranks count from the very first set of these sizes, so raising `max` only append
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from math import comb
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,7 @@ import numpy as np
 from nimsweep.batch import Batch, Lists, constant
 from nimsweep.inputs import InputError, Misplaced, limits
 from nimsweep.inputs.fields import Sizes, Square, span, span_in_words, write_span
+from nimsweep.kernels import compiling
 from nimsweep.kernels.lazy import subsets
 from nimsweep.sources.base import Nouns, Source
 from nimsweep.sources.masks import Masks
@@ -64,6 +66,28 @@ def unrank(rank: int, sizes: Sequence[int], top: int) -> list[int]:
         rank -= count_within(top, sizes, len(items))
         items.append(top + 1)
     return items[::-1]
+
+
+def following(first: list[int], sizes: Sequence[int]) -> Iterator[list[int]]:
+    """Yield the sets from `first` on, as the kernel of that name lists them.
+
+    >>> list(islice(following([2, 3], [1, 2]), 4))
+    [[2, 3], [4], [1, 4], [2, 4]]
+    """
+    items = first
+    while True:
+        yield items
+        item = 1  # the lowest to add, dropping all below it, that leaves room for an allowed size
+        while True:
+            while items and items[0] == item:
+                items, item = items[1:], item + 1
+            if len(items) >= sizes[-1]:
+                item = items[0]
+            elif (more := sizes[bisect_right(sizes, len(items))] - len(items) - 1) < item:
+                break
+            else:
+                item += 1
+        items = [*range(1, more + 1), item, *items]
 
 
 class Enumerated(Source):
@@ -136,5 +160,9 @@ class Enumerated(Source):
                 start, stop = max(ranks.start, first), min(ranks.stop, self._below(largest + 1))
                 parts.append(self.batch(Lists(*subsets.symmetric(largest, sizes, start - first, stop - first))))
             return Batch.join(parts)
-        offsets, items = subsets.following(np.array(unrank(ranks.start, self._sizes, top)), sizes, len(ranks))
-        return self.batch(Lists(offsets, items if self.origin else items - 1))
+        first_set = unrank(ranks.start, self._sizes, top)
+        if compiling.pays("listing", len(ranks) * int(sizes[-1])):
+            sets = Lists(*subsets.following(np.array(first_set), sizes, len(ranks)))
+        else:
+            sets = Lists.of(list(islice(following(first_set, sizes.tolist()), len(ranks))))
+        return self.batch(sets if self.origin else Lists(sets.offsets, sets.items - 1))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nimsweep.batch import Array, Lists
+from nimsweep.kernels import compiling
 from nimsweep.kernels.lazy import subsets
 
 
@@ -13,13 +14,20 @@ class Masks(Lists):
     def __init__(self, masks: NDArray[np.uint64], last: Array) -> None:
         self.masks, self.last = masks, last
 
+    def _bits(self) -> Array:
+        return np.unpackbits(self.masks.astype("<u8").view(np.uint8), bitorder="little").reshape(-1, 64)
+
     @cached_property
     def _parts(self) -> tuple[Array, Array]:  # type: ignore[override]
-        return subsets.unpack(self.masks, int(self.sizes.sum()))
+        if compiling.pays("unpacking", len(self)):
+            return subsets.unpack(self.masks, int(self.sizes.sum()))
+        return Lists.sized(self.sizes, None).offsets, np.nonzero(self._bits())[1].astype(np.int32) + 1
 
     @cached_property
     def sizes(self) -> Array:
-        return subsets.sizes_of(self.masks)
+        if compiling.pays("sizes", len(self)):
+            return subsets.sizes_of(self.masks)
+        return np.asarray(self._bits().sum(axis=1, dtype=np.int64))
 
     def __len__(self) -> int:
         return len(self.masks)

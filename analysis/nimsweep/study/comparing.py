@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nimsweep.batch import Array, Batch, Row
+from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.engines import engine_for
 from nimsweep.games import registry
 from nimsweep.games.ruleset import parameters_of
@@ -14,7 +14,7 @@ from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Variant
 from nimsweep.measures.columns import Column, Columns
-from nimsweep.measures.engine import Engine, Memory, Progress
+from nimsweep.measures.engine import Engine, Memory, Progress, Rehearsal
 from nimsweep.study.keys import Comparison
 
 
@@ -80,6 +80,16 @@ class Compared(Engine[Measure]):
     def compiled(self) -> bool:
         return all(engine.compiled() for engine in self._all)
 
+    def has_kernels(self) -> bool:
+        return all(engine.has_kernels() for engine in self._all)
+
+    def schema(self) -> Schema:
+        theirs = {name: column.kind for side in self._sides for name, column in side.columns().items()}
+        return self._own.schema() | theirs
+
+    def rehearsals(self, samples: list[Batch]) -> list[Rehearsal]:
+        return self._own.rehearsals(samples)
+
     def ranks_sharing_work(self) -> int:
         return max(engine.ranks_sharing_work() for engine in self._all)
 
@@ -105,6 +115,9 @@ class Compared(Engine[Measure]):
             other = side.engine.recompute(row | side.variant({key: row[key] for key in self.measure.varied()}), effort)
             found |= {side.prefixed(name): other[name] for name in side.measure.result_names()}
         return found
+
+    def plain_values(self, row: Row, terms: int, effort: int) -> list[int]:
+        return self._own.plain_values(row, terms, effort)
 
     def blocks(self, inputs: Batch, variant: Variant, terms: int) -> Iterator[Array]:
         return self._own.blocks(inputs, variant, terms)

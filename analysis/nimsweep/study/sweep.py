@@ -16,7 +16,7 @@ from nimsweep.measures.base import Measure, Monomial, Variant
 from nimsweep.measures.columns import RESERVED, Column, Columns
 from nimsweep.measures.engine import Engine, Progress
 from nimsweep.measures.figures import AnyFigure, Binned
-from nimsweep.study import doubts
+from nimsweep.study import doubts, small
 from nimsweep.study.comparing import Compared, Side
 from nimsweep.study.keys import Common
 from nimsweep.study.names import file_name, is_plain_name
@@ -185,12 +185,20 @@ class Sweep:
         variants = self.measure.variants()
         return tuple(key for key in variants[0] if any(v[key] != variants[0][key] for v in variants))
 
+    @cached_property
+    def is_small(self) -> bool:
+        """Whether its rows may come from the plain solver, to spare the kernels."""
+        return small.is_small(self.engine)
+
     def compute(self, variant: Variant, ranks: range, progress: Progress | None = None) -> Batch:
         """Return the rows of these ranks, with every column."""
         inputs = self.measure.ranked().take(ranks)
         if not inputs.size:
             return Batch.of([], self.schema, self.labels)
-        rows = self.engine.compute(inputs, variant, progress)
+        if self.is_small:
+            rows = small.compute(self.engine, inputs, variant, progress)
+        else:
+            rows = self.engine.compute(inputs, variant, progress)
         rows.labels = self.labels
         for name, expression in self.keys.let.items():
             with at("let", name):

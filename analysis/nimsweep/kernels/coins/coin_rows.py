@@ -6,7 +6,7 @@ are proved first and stored for one period only. Once they repeat, with a common
 a window that recurs at a multiple of P. All the fixed coins of a batch share their rows.
 """
 
-from math import comb, gcd
+from math import gcd
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -259,8 +259,3 @@ def first_values(fixed: Integers, steps: Integers, jumps: bool, misere: bool, te
         raise MemoryError("too many terms for so many configurations of the fixed coins")
     pool, facts = rows
     return np.asarray(pool[(facts[:, START] + fixed[:, -1] + 1)[:, None] + np.arange(terms)])
-
-
-def bytes_needed(top: int, count: int, terms: int) -> int:
-    """Return a fair guess for `count` fixed coins on squares up to `top`."""
-    return comb(top + 1, count) * (8 * FACTS + 1 + 2 * (top + terms + 2 * CHUNK))

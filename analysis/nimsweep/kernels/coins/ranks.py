@@ -70,5 +70,9 @@ def advance(coins: Integers, first: int) -> None:
 @helper
 def unrank(table: Integers, rank: int, coins: Integers) -> None:
     for i in range(len(table) - 1, -1, -1):
-        coins[i] = i + int(np.searchsorted(table[i], rank, side="right")) - 1
+        low, high = 0, table.shape[1]  # np.searchsorted takes a second to compile
+        while high - low > 1:
+            middle = (low + high) >> 1
+            low, high = (middle, high) if table[i, middle] <= rank else (low, middle)
+        coins[i] = i + low
         rank -= share(table, i, coins[i])

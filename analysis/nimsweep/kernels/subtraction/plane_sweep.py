@@ -203,7 +203,8 @@ def _queue(sets: Sets, rows: Integers, found: Periods) -> tuple[Words, int, int]
         keys[i] = min(length, LENGTHS - 1) * LEAST_MOVES + min(sets.items[first], LEAST_MOVES) - 1
         most, window = max(most, stop - first), max(window, sets.items[stop - 1])
         starts[keys[i] + 1] += 1
-    starts = np.cumsum(starts)
+    for key in range(1, len(starts)):
+        starts[key] += starts[key - 1]
     queue = np.empty(len(rows) + LANES, WORD)
     for i, row in enumerate(rows):
         queue[starts[keys[i]]] = row

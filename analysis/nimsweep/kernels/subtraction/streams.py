@@ -79,9 +79,12 @@ def first_values(items: Moves, offsets: NDArray[np.int64], terms: int, sink: boo
     out = np.empty((len(offsets) - 1, terms), np.int32)
     values = np.full(2 * terms, misere if sink else -1, np.int32).view(np.uint32)
     for row in range(len(out)):
-        moves = np.minimum(items[offsets[row] : offsets[row + 1]], np.int32(terms))
+        moves = np.empty(offsets[row + 1] - offsets[row], np.int32)
+        for i in range(len(moves)):
+            moves[i] = min(items[offsets[row] + i], terms)
         finished = terms + (1 if sink else moves[0])
         values[terms:finished] = misere
         _mexes(moves, values, finished, 2 * terms, np.full(len(moves) + 2, -1))
-        out[row] = values[terms:]
+        for heap in range(terms):
+            out[row, heap] = values[np.uint64(terms + heap)]
     return out
