@@ -6,7 +6,8 @@ That is two thirds of the time of compiling. The savings reach into numba, and h
 from collections.abc import Callable
 from typing import Any
 
-from numba.core import codegen, compiler, types
+from numba.core import codegen, compiler
+from numba.core.types.misc import unliteral
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -34,4 +35,4 @@ class Compiler(compiler.Compiler):  # type: ignore[misc]
 
 def without_literals(call_template: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
     """numba would compile a helper for each constant that it is given, and for the 0 with which a counter starts."""
-    return call_template(tuple(map(types.unliteral, arguments)), keywords)
+    return call_template(tuple(map(unliteral, arguments)), keywords)

@@ -32,7 +32,7 @@ def _totals(rows: Array) -> Any:
 
 def _ordinary(column: Array) -> Array:
     """A kernel would be compiled again for a column that is constant or read-only."""
-    return np.require(column, requirements="CW")
+    return np.require(column, requirements=["C", "W"])
 
 
 class _Numbered(NamedTuple):

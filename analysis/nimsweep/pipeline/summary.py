@@ -41,7 +41,7 @@ def count(batch: Batch, group: str, quantities: Sequence[str]) -> Counts:
     for i, name in enumerate(quantities):
         values, fraction = batch[name], batch[name].dtype.kind == "f"
         if table is not None and name not in batch.nulls:
-            tally.count(np.require(values, requirements="CW"), fraction, offsets, table.ravel()[i * BINS :])
+            tally.count(np.require(values, requirements=["C", "W"]), fraction, offsets, table.ravel()[i * BINS :])
         else:
             bins = np.where(batch.null(name), BINS - 1, np.searchsorted(edges(fraction)[0], values, "right") - 1)
             parts.append(Counts(*np.unique((groups * len(quantities) + i) * BINS + bins, return_counts=True)))

@@ -37,8 +37,9 @@ def is_small(engine: Engine[Any]) -> bool:
 
 def _plainly(engine: Engine[Any], inputs: Batch, variant: Variant, seconds: float) -> Batch:
     """Raise `TooLarge` as soon as the whole sweep looks like taking more than `seconds`."""
-    measure, rows = engine.measure, []
-    given, a_row = measure.given(inputs.copy()), seconds / _rows_in(measure)
+    given = engine.measure.given(inputs.copy())
+    a_row = seconds / _rows_in(engine.measure)
+    rows: list[Row] = []
     with _solving:
         deadline = time.thread_time() + seconds / 20
         for row in given.rows():

@@ -243,8 +243,8 @@ def _line_up(masks: NDArray[np.uint64], least_size: int, most_size: int, found: 
         keys[row] = MOST_HEAPS - period if fits else MOST_HEAPS
     for key in keys:
         starts[key + 1] += 1
-    for key in range(1, len(starts)):
-        starts[key] += starts[key - 1]
+    for place in range(1, len(starts)):
+        starts[place] += starts[place - 1]
     rows, count = np.empty(len(masks), np.int64), starts[MOST_HEAPS]
     for row, key in enumerate(keys):
         rows[np.uint64(starts[key])] = row
