@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 import nimsweep
 from nimsweep.api import launcher
 from nimsweep.cli.main import COMPILER_NOTICE, main
+from nimsweep.kernels import compiling
 from support import TRIPLES, TWO_SHARDS, write_study
 
 settings.register_profile(
@@ -18,6 +19,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+compiling.SMALL_SWEEP = compiling.SPARED_ROWS = 0  # in this process even the smallest sweep exercises the kernels
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -9,18 +9,20 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nimsweep.api import worker
+from nimsweep.api.shard_log import ShardState
 from nimsweep.inputs import RunError
-from nimsweep.pipeline.jobs import Job, Piece
+from nimsweep.pipeline.jobs import Job
 
 if TYPE_CHECKING:
     from nimsweep.api.warm_worker import Worker
     from nimsweep.publish.stage import Made
 
-_POLARS_THREADS = 4  # at most; no job is given more
+MOST_THREADS = 4  # for one job, and so for polars in a worker
 _CAUSES = {
     "SIGKILL": "was killed, perhaps for lack of memory",
     "EXIT": "was made to exit, perhaps by a plug-in",
@@ -35,6 +37,11 @@ class Needs(NamedTuple):
     users_files: str | None = None  # a hash of the plug-ins and the style, which may leave state in a worker
 
 
+def _add_line(job: Job, line: str) -> None:
+    with Path(job.log).open("a") as log:
+        print(line, file=log)
+
+
 class Pool:
     def __init__(self) -> None:
         self._idle: list[Worker] = []
@@ -45,7 +52,7 @@ class Pool:
     def _new_worker(self) -> "Worker":
         from nimsweep.api.warm_worker import Worker  # which imports joblib; only the launcher needs it
 
-        return Worker(min(self._needs.cores, _POLARS_THREADS))
+        return Worker(min(self._needs.cores, MOST_THREADS))
 
     def prepare(self, needs: Needs) -> None:
         """Replace the workers that do not suit a run, and have others begin their imports. No job may be running."""
@@ -92,13 +99,18 @@ class Pool:
         with self._borrowed(job.stage) as borrowed:
             return borrowed.call(Path(job.log), function, *arguments)
 
-    def _draw_ahead(self, plan_file: Path, job: Job, threads: int) -> dict[str, "Made"]:
-        def draw(figure: Piece) -> "Made":
-            return self._call(job, worker.draw, plan_file, job.sweep, figure)  # type: ignore[no-any-return]
+    def _side_by_side(self, job: Job, threads: int, function: Callable[..., Any], tasks: Sequence[object]) -> list[Any]:
+        with ThreadPoolExecutor(threads) as borrowers:
+            return list(borrowers.map(partial(self._call, job, function), tasks))
 
-        figures = job.figures_to_draw() if threads > 1 else []
-        with ThreadPoolExecutor(threads) as side_by_side:
-            return {figure.key: made for figure, made in zip(figures, side_by_side.map(draw, figures))}
+    def _work_ahead(self, plan_file: Path, job: Job, threads: int) -> dict[str, "Made"]:
+        """Do what takes a process for each core: compile a shard's kernels, or draw figures, which are returned."""
+        if job.stage == "shard" and (missing := self._call(job, worker.rehearsals, plan_file, job.name)):
+            self._side_by_side(job, threads, worker.rehearse, missing)
+            _add_line(job, ShardState().line())
+        figures = job.figures_to_draw()
+        drawn = self._side_by_side(job, threads, partial(worker.draw, plan_file, job.sweep), figures)
+        return {figure.key: made for figure, made in zip(figures, drawn)}
 
     def run(self, plan_file: Path, job: Job, threads: int) -> None:
         """Do a job of the results folder that is the present one, or raise `RunError`."""
@@ -108,15 +120,14 @@ class Pool:
         log.write_text(f"{worker.first_line(job, threads)}\n")
         began = time.time()
         try:
-            ready = self._draw_ahead(plan_file, job, threads)
+            ready = self._work_ahead(plan_file, job, threads) if threads > 1 else {}
             if not self._call(job, worker.run, plan_file, job.name, threads, began, ready):
                 return
         except Exception as error:
             cause = " ".join(str(error).split()) or type(error).__name__
             if isinstance(error, Died):
                 cause = f"the worker for {job.description()} {_CAUSES.get(cause, f'crashed with {cause}')}"
-            with log.open("a") as file:
-                print(f"\n{worker.FAILED}{cause}", file=file)
+            _add_line(job, f"\n{worker.FAILED}{cause}")
         raise RunError(f"see {log}")
 
 

@@ -8,19 +8,18 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
-from nimsweep.api import cluster_queue, interrupts, launcher, options, planning
+from nimsweep.api import cluster_queue, idle_cores, interrupts, launcher, options, planning
 from nimsweep.api.launcher import Order, Snakemake
 from nimsweep.api.planning import StudyLike
-from nimsweep.api.pool import Needs
 from nimsweep.api.progress import Progress, Watcher
 from nimsweep.api.results import Results
 from nimsweep.api.snakefile import PLAN_VARIABLE
 from nimsweep.api.worker import BAD_INPUT, FAILED
-from nimsweep.inputs import InputError, RunError, activity, limits, memory, suggest
+from nimsweep.inputs import InputError, RunError, activity, limits, suggest
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.inputs.numbers import bounded
 from nimsweep.pipeline import cleanup, lock
-from nimsweep.pipeline.folder import STATE, Folder, digest
+from nimsweep.pipeline.folder import STATE, Folder
 from nimsweep.pipeline.jobs import Plan
 from nimsweep.pipeline.stored import SNAKEMAKE_LOG
 from nimsweep.publish.headlines import error_line
@@ -69,22 +68,6 @@ def warm_up(cores: object, profile: str | None, snakemake_args: Sequence[str]) -
     """Within `kept_warm`, start Snakemake and a worker for a run that is to come."""
     with launcher.launched(_local_cores(cores, profile, snakemake_args)):
         pass
-
-
-def _share_out(planner: "Planner") -> Needs:
-    """Give the cores that would be idle to the figures, and say what the run needs of the warm workers."""
-    from nimsweep.pipeline.sizing import MOST_THREADS
-
-    cores, due = planner.sizing.machine.cores, planner.plan.due()
-    publishing = [job for job in due if job.stage == "publish"]
-    for job in publishing:
-        room = memory.available() // (job.memory_mb * 10**6)
-        job.threads = max(1, min(cores // len(publishing), len(job.figures_to_draw()), room, MOST_THREADS))
-        job.memory_mb *= job.threads
-    stages = ["shard"] * any(job.stage == "shard" for job in due)
-    stages += ["publish"] * max([1, *(job.threads for job in publishing)])
-    users_files = digest([planner.plan.study.get("plugins"), planner.study.style])
-    return Needs(cores, stages[:cores], users_files)
 
 
 def _failure(folder: Folder, plan: Plan, watcher: Watcher) -> Exception:
@@ -137,7 +120,7 @@ def _execute(
 ) -> int:
     """Return the number of jobs that ran."""
     folder, plan = planner.folder, planner.plan
-    needs = None if plan.cluster else _share_out(planner)
+    needs = None if plan.cluster else idle_cores.share_out(planner)
     plan_file = planning.save(planner, folder.root)
     # Snakemake stops without a cache, and a node may have no home folder.
     variables = {PLAN_VARIABLE: plan_file, "XDG_CACHE_HOME": str((folder / ".snakemake/cache").absolute())}

@@ -5,13 +5,14 @@ import os
 import sys
 import time
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nimsweep.api.interrupts import answer_interrupts
-from nimsweep.api.shard_log import ShardLog
+from nimsweep.api.shard_log import ShardLog, ShardState
 from nimsweep.inputs import InputError, Json, RunError, plural
 from nimsweep.kernels import compiling
 from nimsweep.pipeline import cleanup
@@ -55,6 +56,25 @@ def draw(plan_file: Path, sweep_name: str, figure: Piece) -> "Made":
     plan = _load(plan_file)
     sweep = stored_sweep(plan.study, sweep_name, plan_file.parent, run_plugins=True)
     return stage.make(figure, Tables(Folder(Path(plan.out)), sweep), _style(plan, plan_file.parent))
+
+
+def rehearsals(plan_file: Path, name: str) -> list[Callable[[], object]]:
+    """Return a call for each lot of kernels that a shard would otherwise compile in turn."""
+    from nimsweep.pipeline import rehearsals
+    from nimsweep.study.stored import stored_sweep
+
+    plan = _load(plan_file)
+    job = plan.jobs[name]
+    sweep = stored_sweep(plan.study, job.sweep, plan_file.parent, run_plugins=True)
+    with suppress(InputError):  # which the job itself reports
+        return list(rehearsals.due(sweep, range(job.start, job.stop)))
+    return []
+
+
+def rehearse(rehearsal: Callable[[], object]) -> None:
+    print(ShardState(compiling=True).line())
+    with suppress(InputError):
+        rehearsal()
 
 
 def _work(draft: Draft, plan: Plan, job: Job, copies: Path, threads: int, ready: Mapping[str, "Made"]) -> Json:

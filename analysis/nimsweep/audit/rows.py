@@ -11,6 +11,7 @@ from nimsweep.batch import Row, describe
 from nimsweep.games.plain import TooLarge
 from nimsweep.pipeline.frames import ROW_NUMBER, to_batch
 from nimsweep.publish.tables import Tables
+from nimsweep.study import small
 from nimsweep.study.sweep import Sweep
 
 HOLDERS = 2000  # the most record holders to recompute, from each place; the largest moves are preferred
@@ -55,6 +56,14 @@ def sample(tables: Tables, size: int, seed: int) -> list[Row]:
     return _distinct(tables.sweep, [_numbered(tables.rows, drawn)])
 
 
+def _differences(sweep: Sweep, row: Row, expected: Row, witness: str) -> list[str]:
+    return [
+        f"{describe(row, sweep.labels)} has {column} {mismatch(row[column], value, witness)}"
+        for column, value in expected.items()
+        if value != row[column]
+    ]
+
+
 def recompute(sweep: Sweep, rows: list[Row], effort: int, before_each: Callable[[int], None]) -> Recomputed:
     found = Recomputed([], [], [])
     for number, row in enumerate(rows):
@@ -68,9 +77,8 @@ def recompute(sweep: Sweep, rows: list[Row], effort: int, before_each: Callable[
             found.faults.append(f"{name} is not a row of this sweep ({error})")
         else:
             found.solved.append(number)
-            found.faults.extend(
-                f"{name} has {column} {mismatch(row[column], value, 'the plain solver gives')}"
-                for column, value in expected.items()
-                if value != row[column]
-            )
+            found.faults.extend(_differences(sweep, row, expected, "the plain solver gives"))
+    if sweep.is_small and not found.faults:
+        for row, expected in small.by_kernels(sweep.engine, sweep.labels, [rows[number] for number in found.solved]):
+            found.faults.extend(_differences(sweep, row, expected, "the kernels give"))
     return found

@@ -20,6 +20,7 @@ from nimsweep.publish import canvas, wording
 from nimsweep.publish.canvas import Drawn, NothingToShow
 from nimsweep.publish.cells import Cells, show_grid
 from nimsweep.publish.tables import Tables
+from nimsweep.study import small
 
 # P-positions are dark. The others are Paul Tol's light colours, on which a digit reads well.
 _FILLS = ("#222222", "#99DDFF", "#EEDD88", "#EE8866", "#44BB99", "#FFAABB", "#77AADD", "#BBCC33", "#DDDDDD")
@@ -69,7 +70,7 @@ def _values(tables: Tables, game: _Game, terms: int) -> Array:
         if name in measure.labels and isinstance(column, Lists):
             inputs.put(name, Lists(column.offsets, column.items.astype(np.int32)))  # as a source makes them
     blocks, left = [], terms
-    for block in tables.sweep.engine.blocks(inputs, {key: game.row[key] for key in measure.varied()}, terms):
+    for block in small.blocks(tables.sweep.engine, inputs, {key: game.row[key] for key in measure.varied()}, terms):
         blocks.append(block[:left].astype(np.int64))
         if (left := left - len(block)) <= 0:
             break
