@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -129,11 +130,14 @@ def default(sides: list[Side], rounds: int) -> Iterator[Timing]:
     compare_rows(sides, "first")
 
 
-def shards(sides: list[Side], rounds: int) -> Iterator[Timing]:
+def shards(sides: list[Side], rounds: int, count: int = 2000) -> Iterator[Timing]:
     """Ranks that do not adjoin are never in one shard."""
-    sweep: dict[str, object] = {"game": "subtraction", "sets": {"size": 1, "max_move": list(range(1, 4000, 2))}}
+    sweep: dict[str, object] = {"game": "subtraction", "sets": {"size": 1, "max_move": list(range(1, 2 * count, 2))}}
     yield best(
-        "2,000 shards with next to nothing to compute", sides, 1, lambda side, n: side.run(side.save(sweep), "shards")
+        f"{count:,} shards with next to nothing to compute",
+        sides,
+        1,
+        lambda side, n: side.run(side.save(sweep), "shards"),
     )
     compare_rows(sides, "shards")
 
@@ -147,7 +151,9 @@ def tests(sides: list[Side], rounds: int) -> Iterator[Timing]:
     )
 
 
-ROWS = {row.__name__: row for row in (small, default, shards, tests)}
+ROWS: dict[str, Callable[[list[Side], int], Iterator[Timing]]] = {
+    row.__name__: row for row in (small, default, shards, tests)
+}
 
 
 def main() -> None:
@@ -155,12 +161,14 @@ def main() -> None:
     parser.add_argument("other", type=Path)
     parser.add_argument("rows", nargs="*", default=list(ROWS))
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--shards", type=int, default=2000, help="release 1.1 takes about a second for each")
     args = parser.parse_args()
+    rows = ROWS | {"shards": partial(shards, count=args.shards)}
     with tempfile.TemporaryDirectory() as theirs, tempfile.TemporaryDirectory() as ours:
         sides = [Side(args.other.absolute(), Path(theirs)), Side(HERE.absolute(), Path(ours))]
         print("| work | other, s | this, s | share |\n|---|--:|--:|--:|")
         for row in args.rows:
-            for work, other, this in ROWS[row](sides, args.rounds):
+            for work, other, this in rows[row](sides, args.rounds):
                 print(f"| {work} | {other:.1f} | {this:.2f} | {this / other:.2f} |", flush=True)
 
 

@@ -215,6 +215,11 @@ MUTANTS = {
         ("_chosen(sweep, rows) < len(rows)", "False"),
     ],
     ("verify: plain_solver", "audit/rows"): [("found.append(_numbered(table, best[ROW_NUMBER].to_list()))", "pass")],
+    ("pieces: outdates", "pipeline/pieces"): [
+        ('[style_hash, keys["figures"][name], groups', '[keys["figures"][name], groups'),
+        ("[fit, replaced]", "[fit]"),
+    ],
+    ("warm_workers: edited_plugin", "api/pool"): [(" or before.users_files not in (None, needs.users_files)", "")],
     ("verify: says_what", "audit/files"): [("sha256(folder / name) != expected", "False")],
 }
 
@@ -244,8 +249,6 @@ def run(tests, mutant=None):
         if mutant:
             path = mutant.path(Path(folder))
             path.write_text(path.read_text().replace(mutant.old, mutant.new, 1))
-            if mutant.file.startswith("kernels"):
-                environment["NIMSWEEP_CACHE"] = f"{folder}/cache"
         (file,) = ROOT.glob(f"tests/*/test_{name}.py")
         command = [sys.executable, "-m", "pytest", file, "-k", words, "-x", "-p", "no:cacheprovider"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -276,7 +279,8 @@ def is_caught(mutant):
 def main(words):
     chosen = [mutant for mutant in mutants() if any(word in " ".join(mutant) for word in words or [""])]
     selections = list(dict.fromkeys(mutant.tests for mutant in chosen))
-    with ThreadPoolExecutor(2) as pool:
+    with tempfile.TemporaryDirectory() as cache, ThreadPoolExecutor(2) as pool:
+        os.environ["NIMSWEEP_CACHE"] = cache  # a mutant compiles only the kernels that depend on it
         if failing := [tests for tests, status in zip(selections, pool.map(run, selections)) if status != 0]:
             sys.exit(f"These tests do not pass with no mutant: {'; '.join(failing)}")
         caught = sum(pool.map(is_caught, chosen))

@@ -125,6 +125,7 @@ def test_the_tables_of_a_released_run_that_ended_without_a_manifest_are_used(tmp
     assert [sweep.shards for sweep in nimsweep.forecast(out / "s.yaml", out)] == [0] * 5
 
 
+@pytest.mark.slow
 def test_the_shards_of_an_unfinished_released_run_are_used(tmp_path):
     shutil.copytree(RELEASED / "working-files-1" / "shards", tmp_path / "shards")
     tables = [f"tables/{name}.parquet" for name in nimsweep.Results(RELEASED / "format-1").sweeps]

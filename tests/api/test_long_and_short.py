@@ -131,7 +131,7 @@ class Killed(Exception):
 def test_period_goes_on_from_its_saved_search(damaged, tmp_path, monkeypatch):
     expected, counts = nimsweep.period(CUBIC, values="outcome"), []
     monkeypatch.setattr("nimsweep.kernels.compiling.cache_root", lambda: tmp_path)
-    monkeypatch.setattr(long_search, "SHORTEST_SECONDS", 0)
+    monkeypatch.setattr(long_search, "LONGEST_SECONDS", 0)
     monkeypatch.setattr(along, "FIRST_MEMORY", 64)
     monkeypatch.setattr(along, "MEMORY", 64)
 

@@ -110,6 +110,7 @@ def test_no_row_is_solved_twice(out, monkeypatch):
     assert len(solved) == len(set(solved)) == 120
 
 
+@pytest.mark.slow
 def test_rows_that_were_never_due_are_not_vouched_for(out, monkeypatch):
     monkeypatch.setattr(audited_rows, "HOLDERS", 2)
     doubts = "\n".join(verify(out, sample=0, effort=10**4).not_vouched)
@@ -118,6 +119,7 @@ def test_rows_that_were_never_due_are_not_vouched_for(out, monkeypatch):
     assert not verify(out, **QUICK).vouched
 
 
+@pytest.mark.slow
 def test_what_is_vouched_for_of_a_plugin(tmp_path, cli):
     out = shutil.copytree(ROOT / "tests/released/format-2", tmp_path / "out")
     printed = cli("verify", out, "--sample", "2")
@@ -131,6 +133,7 @@ def test_the_result_unpacks_as_a_pair(out):
     assert (checked, listed_faults) == (found.checked, []) and "too large" in found.not_recomputed[0]
 
 
+@pytest.mark.slow
 def test_other_processes_find_the_same(out, monkeypatch):
     edit_table(out, "a", cell(7, "p_count", 9))
     alone = verify(out, effort=10**5, cores=1)
@@ -198,6 +201,7 @@ def test_the_plain_solver_finds_one_altered_value(out, table, row, column, value
         ("some.records", lambda rows: pl.concat([rows, cell(0, "rule", "foo")(rows[0])]), "has another rule"),
     ],
 )
+@pytest.mark.slow
 def test_an_altered_table_is_found(out, table, change, fault):
     edit_table(out, table, change)
     edit_manifest(out, lambda m: m["sweeps"]["kept"].update(kept=len(pl.read_parquet(out / "tables" / "kept.parquet"))))
@@ -275,6 +279,7 @@ def test_a_csv_may_spell_its_floats_otherwise(out):
         ("sweeps a rows", None, "'rows' is missing"),
     ],
 )
+@pytest.mark.slow
 def test_an_edited_manifest_is_found(out, path, value, fault):
     def change(part):
         *keys, last = (int(key) if key.isdigit() else key for key in path.split())
@@ -291,6 +296,7 @@ def test_an_edited_manifest_is_found(out, path, value, fault):
 
 @pytest.mark.parametrize(("name", "fault"), [("a", "lacks {1, 2, 11}"), ("kept", "but the study has 165")])
 @pytest.mark.parametrize("listed_ranks", [0, 1000])
+@pytest.mark.slow
 def test_a_study_that_claims_more_sets_is_found(out, name, fault, listed_ranks, monkeypatch):
     monkeypatch.setattr(completeness, "LISTED_RANKS", listed_ranks)
     assert not faults(out)
@@ -302,6 +308,7 @@ def test_a_study_that_claims_more_sets_is_found(out, name, fault, listed_ranks, 
 
 @given(data=st.data())
 @settings(max_examples=12)
+@pytest.mark.slow
 def test_any_file_that_is_cut_short_gives_faults(made_once, tmp_path_factory, data):
     out = shutil.copytree(made_once, tmp_path_factory.mktemp("cut") / "out")
     read = [name for name in Results(out).manifest["files"] if not name.endswith(("tex", "html", "pdf", "png"))]
@@ -386,6 +393,7 @@ def derived(derived_once, tmp_path):
 
 
 @pytest.mark.parametrize("towards", [lambda x: np.inf, lambda x: 0, lambda x: np.where(x.view(int) % 3, np.inf, 0)])
+@pytest.mark.slow
 def test_a_machine_with_other_last_digits_verifies_the_folder(derived, monkeypatch, towards):
     assert "last digits" not in str(verify(derived, **QUICK))
     power = np.float_power
@@ -410,11 +418,13 @@ def test_a_machine_with_other_last_digits_verifies_the_folder(derived, monkeypat
         ("kept.g.groups", "b", lambda value: value * (1 - 1e-12), "does not cover"),
     ],
 )
+@pytest.mark.slow
 def test_more_than_last_digits_is_a_fault(derived, table, column, change, fault):
     edit_table(derived, table, lambda frame: cell(-1, column, change(frame[-1, column]))(frame))
     assert fault in faults(derived, cores=1)
 
 
+@pytest.mark.slow
 def test_counts_are_known_by_their_kind(derived):
     results = Results(derived)
     frame = results.table("negative", numeric=True)
@@ -426,6 +436,7 @@ def test_counts_are_known_by_their_kind(derived):
     assert list(map(int, printed.split("$")[1::2])) == sorted(frame["diff"])
 
 
+@pytest.mark.slow
 def test_only_a_release_may_have_quoted_a_negative_count(derived):
     text = (derived / "tables/negative.csv").read_text()
     (derived / "tables/negative.csv").write_text(text.replace(",-", ",'-"))

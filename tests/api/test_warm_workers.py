@@ -74,6 +74,7 @@ def test_an_edited_plugin_meets_no_state_of_the_old_one(tmp_path):
     assert nimsweep.run(study, tmp_path / "out", cores=1).table("s")["observed_period"].to_list() == [2, 6]
 
 
+@pytest.mark.slow
 def test_an_edited_style_meets_no_state_of_the_old_one(tmp_path):
     """matplotlib remembers how it has set a formula, whatever `mathtext.default` now is."""
     sweeps = {"s": DRAWN | {"figures": {"a": FIGURES["a"]}}}
@@ -85,6 +86,7 @@ def test_an_edited_style_meets_no_state_of_the_old_one(tmp_path):
     assert pictures[0] == pictures[2] != pictures[1]
 
 
+@pytest.mark.slow
 def test_workers_serve_run_after_run_and_end_with_the_last(tmp_path):
     def run(out):
         nimsweep.run({"sweeps": {"s": COUNTS | {"default_figures": False}}}, tmp_path / out, cores=1)

@@ -115,6 +115,7 @@ def test_reading_the_snakefile_changes_nothing(out, flag):
     assert snapshot(out) == before
 
 
+@pytest.mark.slow
 def test_nor_does_a_look_through_nimsweep_run(out, cli):
     write_study(out.parent / "s.yaml", EDITED)
     before = snapshot(out)
@@ -156,6 +157,7 @@ def test_a_bad_figure_gives_status_2(out):
         ("out=2026_12", "out=./2026_12"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_config_gets_one_line(tmp_path, config, cause):
     done = attempt(*BARE, "--config", config, cwd=tmp_path)
     (line,) = [
@@ -218,6 +220,7 @@ def test_paths_in_the_config_are_taken_as_typed(tmp_path, monkeypatch, caplog):
         path_in({"study": 1.1}, "study")
 
 
+@pytest.mark.slow
 def test_a_module_takes_a_study_inline(tmp_path):
     module = f"module m:\n    snakefile: nimsweep.SNAKEFILE\n    config: {{'sweeps': {{'{{2, c}}': {COUNTS}}}}}\n"
     (tmp_path / "Snakefile").write_text(f"import nimsweep\n{module}\nuse rule * from m\n")
@@ -235,12 +238,14 @@ def test_a_folder_two_levels_up_is_not_mixed_up_with_one_here(out, tmp_path):
     assert snapshot(here / "out") == before and (out / "tables/s.csv").exists()
 
 
+@pytest.mark.slow
 def test_a_result_of_an_earlier_study_is_no_target(out):
     write_study(out.parent / "s.yaml", EDITED)
     done = attempt(*BARE, "out/tables/s.csv", *CONFIG)
     assert done.returncode == 1 and "out/tables/s.csv is a result of an earlier study" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_folder_in_use_is_neither_emptied_nor_run_as_a_module(out):
     module = "module m:\n    snakefile: nimsweep.SNAKEFILE\n    config: {'study': 's.yaml', 'out': 'out'}\n"
     (out.parent / "Snakefile").write_text(f"import nimsweep\n{module}\nuse rule * from m\n")

@@ -37,7 +37,14 @@ def sweeps_of(game, measure):
         yield keys
 
 
-@pytest.mark.parametrize(("name", "measure"), [(n, m) for n, game in GAMES.items() for m in measures_of(game)])
+@pytest.mark.parametrize(
+    ("name", "measure"),
+    [
+        pytest.param(name, measure, marks=[pytest.mark.slow] if (name, measure) == ("hexad", "period") else [])
+        for name, game in GAMES.items()
+        for measure in measures_of(game)
+    ],
+)
 def test_each_measure_of_each_game(name, measure):
     for keys in sweeps_of(GAMES[name], measure):
         rows, sweep = assert_plain_solver_agrees(keys), Sweep.parse("", keys)

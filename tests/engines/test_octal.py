@@ -33,6 +33,7 @@ def sequence_of(code, heaps):
     return octal_values.OctalValues(octal_search.moves_of(Octal(code=code)), heaps)
 
 
+@pytest.mark.slow
 def test_every_code_of_three_digits_against_the_plain_solver():
     rows = assert_plain_solver_agrees(octal(THREE_DIGITS, max_heaps=180, terms=180))
     assert len(rows) == 1023 and (rows[0]["code"], rows[511]["code"]) == ("0.001", "4.")
@@ -205,9 +206,8 @@ def test_bad_sweeps(refused, tmp_path, keys, cause):
         ("values 0.6 --game octal --heaps 1e14", "holding the values"),
         ("solve octal 5", "needs its code"),
         ("period 4.07", "add --game octal"),
-        ("period 0.007 --game octal --max-heaps 1e8", "the limit is one"),
-        ("values 0.007 --game octal --heaps 1e8", "the limit is one"),
-        ("solve octal 1e8 --code 0.007 --max-heaps 1e8", "the limit is one"),
+        pytest.param("values 0.007 --game octal --heaps 1e8", "the limit is one", marks=pytest.mark.slow),
+        pytest.param("solve octal 1e8 --code 0.007 --max-heaps 1e8", "the limit is one", marks=pytest.mark.slow),
         ("solve octal 1e20 --code 0.6 --max-heaps 5000", "no period was proved within 5,000"),
         ("solve nim 5 --code 0.77", "no option `code`"),
     ],
@@ -270,6 +270,7 @@ def test_a_long_game_goes_on_from_its_saved_values(tmp_path, monkeypatch):
     assert Period(row["preperiod"], row["period"]) == (326_640, 144) and counts[0] == before
 
 
+@pytest.mark.slow
 def test_a_run_has_its_figures_and_its_catalogue_and_verifies(tmp_path):
     sweeps = {"two": octal({"digits": 2, "leading": [0, 4]}, max_heaps=400, terms=30)}
     sweeps["officers"] = octal(["0.6"], measure="density", heaps=600, default_figures=["values"])

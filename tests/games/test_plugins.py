@@ -28,6 +28,7 @@ def game_file(body, base="HeapGame", more=""):
     return f"{head}    def options(self, p):\n        {body}\n{more}"
 
 
+@pytest.mark.slow
 def test_one_file_adds_a_game_with_everything(tmp_path, cli):
     (tmp_path / "games.py").write_text(FRACTION)
     (tmp_path / "other.py").write_text(shipped.plugins()["max-welter"].read_text())
@@ -165,6 +166,7 @@ def test_a_search_that_outgrows_the_memory_is_stopped(monkeypatch, wide):
 
 
 @pytest.mark.parametrize("name", shipped.plugins())
+@pytest.mark.slow
 def test_the_claims_of_the_shipped_plugins_hold(name, caplog):
     study = Study.load(name)
     tables = {

@@ -85,6 +85,7 @@ def test_raising_max_computes_only_the_new_sets(out, tmp_path, caplog):
     assert table_bytes(out) == table_bytes(tmp_path / "fresh")
 
 
+@pytest.mark.slow
 def test_undoing_an_edit_brings_the_old_rows_back_whatever_the_dates(out):
     before = table_bytes(out)
     shell(*NIMSWEEP, "run", write_study(out.parent / "t.yaml", {"s": LARGER}), "--out", out, "--", "tables/s.parquet")
@@ -119,6 +120,7 @@ def test_an_old_table_stays_until_its_rows_are_recomputed(out, name, deleted):
     assert list(out.glob("shards/*.json")) and table_bytes(out) == before and nimsweep.verify(out).ok
 
 
+@pytest.mark.slow
 def test_a_merge_that_fails_leaves_the_old_table(out):
     before = table_bytes(out)
     write_study(out.parent / "s.yaml", {"s": LARGER})

@@ -196,6 +196,7 @@ def test_shipped_studies_are_listed_and_printed(cli):
 @pytest.mark.parametrize(
     "name", ["catalogue", "additive", "cubic", "zhang", "coin-densities", "one-b-c", "pure-triples"]
 )
+@pytest.mark.slow
 def test_shipped_claims_hold(name):
     for sweep in Study.load(name).sweeps.values():
         (span,) = sweep.measure.ranked().spans()
@@ -205,6 +206,7 @@ def test_shipped_claims_hold(name):
             assert judged and all(verdict.tested and not verdict.failed + verdict.undecided for verdict in judged)
 
 
+@pytest.mark.slow
 def test_nothing_published_depends_on_how_much_is_read_at_once(tmp_path, monkeypatch):
     listing = {"columns": ["moves", "sequence", "period + 1"], "where": "sequence[9] > 0", "sort": "-period"}
     keys = subtraction({"max": 8}, terms=30, rule="wall, sink", max_heaps=40, tables={"t": listing})

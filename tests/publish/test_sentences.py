@@ -63,7 +63,12 @@ def test_a_share_is_not_rounded_up_to_all():
 @pytest.mark.parametrize("game", ["welter", "mine"])
 def test_only_a_built_in_game_is_said_to_have_an_independent_check(game, tmp_path):
     facts = published(COUNTS, tmp_path) | {"table": "s", "rows": 8, "kept": 8, "unproved": 0}
-    manifest = {"format": 2, "nimsweep": "1", "versions": {"python": "3"}, "study": {"sweeps": {"s": {"game": game}}}}
+    manifest = {
+        "format": 2,
+        "nimsweep": "1",
+        "versions": {"python": "3"},
+        "study": {"sweeps": {"s": COUNTS | {"game": game}}},
+    }
     manifest["sweeps"] = {"s": facts | {"core_seconds": 0, "code": game}}
     report = page.report(Folder(tmp_path), "title", manifest, {"s": {}}, {}, {}, "")
     assert ("shares no code" in report, "--run-plugins" in report) == (game == "welter", game == "mine")

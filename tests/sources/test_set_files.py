@@ -227,6 +227,7 @@ def test_a_damaged_file_is_read_right_or_refused(tmp_path_factory, layout, sets,
         assert found == list(map(sorted, sets))
 
 
+@pytest.mark.slow
 def test_nimsweeps_own_tables(tmp_path):
     keys = subtraction({"family": "a, 2*a + 1, 7", "for": {"a": "1..4"}}, terms=5)
     values = {"game": "welter", "measure": "value", "positions": {"size": 3, "max": 5}, "default_figures": False}

@@ -129,6 +129,7 @@ def test_pictures_show_the_plain_solvers_values(results):
     assert folded["exception"].any()
 
 
+@pytest.mark.slow
 def test_counts_as_numbers_and_verification(results):
     table = results.table("limit", numeric=True)
     assert table["p_count"].max() == max(map(int, results.table("limit")["p_count"]))

@@ -5,6 +5,7 @@ import yaml
 
 from nimsweep.study import shipped
 from nimsweep.study.model import Study
+from nimsweep.study.sweep import Sweep
 
 HEAD = "sweeps:\n  s:\n    game: subtraction\n"
 SETS = HEAD + "    sets: {size: 3, max: 9}\n"
@@ -124,3 +125,10 @@ def test_limits(refused, tmp_path, text, cause):
 
 def test_too_many_shards(refused):
     assert "--shard-seconds" in refused("run", "cubic", "--shard-seconds", "1e-9")
+
+
+def test_a_measure_lists_its_keys_while_another_thread_fills_its_caches():
+    measure = Sweep.parse("s", {"game": "subtraction", "sets": [[1]]}).measure
+    keys = iter(measure)
+    first = next(keys)
+    assert measure.records and {first[0], *dict(keys)} == set(type(measure).model_fields)

@@ -1,7 +1,7 @@
 """The kinds of value that a study file holds, for pydantic."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar
 
@@ -43,6 +43,10 @@ class Strict(BaseModel):
             if value is None:
                 raise Misplaced((key,), "has no value; give one or remove the key")
         return data
+
+    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
+        """Yield the keys alone. pydantic would add the cached properties, which another thread may be setting."""
+        return ((name, getattr(self, name)) for name in type(self).model_fields)
 
     def plain(self) -> dict[str, Any]:
         """Return the mapping as a study file would hold it."""

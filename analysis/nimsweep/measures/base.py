@@ -123,8 +123,7 @@ class Measure(Strict):
 
     def like(self, game: type[Ruleset], changes: Mapping[str, object]) -> Self:
         """Return the same measure of the same inputs, for another game or other choices."""
-        fields = {name: getattr(self, name) for name in type(self).model_fields}  # and no cached property
-        keys = {name: value for name, value in fields.items() if value is not None and value != self.default_of(name)}
+        keys = {name: value for name, value in self if value is not None and value != self.default_of(name)}
         shared = {name: span for name, span in keys.pop("parameters", {}).items() if name in parameters_of(game)}
         if shared:
             keys["parameters"] = shared
