@@ -35,10 +35,10 @@ def test_a_run_from_a_notebook_beside_other_results_with_a_cluster_profile_and_n
 @pytest.mark.parametrize("given", [{"profile": "mine"}, {"snakemake_args": ["--profile", "mine"]}])
 def test_a_profile_without_an_executor_runs_here(out, given):
     (out.parent / "mine").mkdir()
-    (out.parent / "mine/profile.yaml").write_text("printshellcmds: true")
+    (out.parent / "mine/profile.yaml").write_text("verbose: true")
     (out / "report.html").unlink()
     assert nimsweep.run("s.yaml", out, **given).jobs_run == 1
-    assert "nimsweep.api.worker" in (out / "logs/snakemake.log").read_text()
+    assert "Resources before job selection" in (out / "logs/snakemake.log").read_text()
 
 
 @pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK, 524])
@@ -124,12 +124,26 @@ def test_a_cluster_job_asks_for_what_it_needs_whatever_this_machine_has(tmp_path
     assert shards and all(18_000 < job.memory_at(1) < job.memory_at(3) < 24_000 for job in shards)
 
 
-def test_a_quiet_run_says_what_it_waits_for(out, monkeypatch):
+def test_a_quiet_run_says_what_it_waits_for(tmp_path, monkeypatch):
+    """The job waits until that has been said."""
+    (tmp_path / "g.py").write_text("""import os, time, nimsweep
+
+class G(nimsweep.HeapGame):
+    def options(self, heap):
+        for _ in range(3000 * (heap == 1)):
+            if not os.path.exists("../said"):
+                time.sleep(0.01)
+        return range(heap)
+""")
+
+    def hear(line):
+        if "waiting for set number 1 of the sweep 's' (see " in str(line):
+            (tmp_path / "said").touch()
+
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    (out / "tables/s.csv").unlink()
-    told = []
-    nimsweep.run("s.yaml", out, progress=lambda line: told.append(str(line)))
-    assert any("waiting for the figures and printed tables of 's' (see " in line for line in told)
+    sweeps = {"s": {"game": "G", "max_heaps": 9, "default_figures": False}}
+    nimsweep.run({"sweeps": sweeps, "plugins": str(tmp_path / "g.py")}, tmp_path / "out", progress=hear)
+    assert (tmp_path / "said").exists()
 
 
 def test_jobs_that_only_read_tables_do_not_import_numba():

@@ -91,3 +91,17 @@ def test_every_file_that_the_study_reads_is_watched(tmp_path, name, at_first):
 
 def test_a_study_that_is_not_there_is_refused(refused):
     assert "no study file" in refused("run", "nothing.yaml", "--watch")
+
+
+@pytest.mark.slow
+def test_rules_that_loop_while_the_run_is_planned_give_way_to_their_mend(tmp_path):
+    def save(line):
+        (tmp_path / "g.py").write_text(f"import nimsweep\nclass G(nimsweep.HeapGame):\n def options(s, h):\n  {line}")
+
+    save("while True: open('busy', 'w').close()")
+    write_study(tmp_path / "s.yaml", {"s": {"game": "G", "max_heaps": 9, "default_figures": False}}, plugins=["g.py"])
+    with watching(tmp_path) as until:
+        wait_for((tmp_path / "busy").exists)
+        save("return range(h)")
+        until("Watching")
+    assert nimsweep.Results(tmp_path / "out").table("s")["observed_saltus"].to_list() == [1]

@@ -178,6 +178,8 @@ def run(
             if not was_used:
                 locks.enter_context(lock.locked(folder))
             planner.warn(given.forcing)
+            if not snakemake_args:
+                planner.keep_dates()
             if profile == "slurm" and (own := options.own_slurm_profile()):
                 logging.getLogger("nimsweep").warning(f"--profile slurm is {own} here, and not nimsweep's own profile")
             jobs_run = _execute(snakemake, given, arguments, planner, progress)

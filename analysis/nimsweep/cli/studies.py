@@ -18,10 +18,6 @@ if TYPE_CHECKING:
 _SHORT_RUN_SECONDS = 3  # an edit waits for so short a run to end, as stopping it would cost the warm workers
 
 
-class _Edited(Exception):
-    """The study was changed during a run, and can be run as it now is."""
-
-
 def _dry_run(args: Namespace, study: "StudyLike") -> None:
     from nimsweep.api.forecast import dry_request, forecasts
     from nimsweep.api.progress import duration
@@ -82,6 +78,7 @@ def _complain(error: Exception) -> None:
 
 def _run_until_edited(args: Namespace, watched: "WatchedStudy") -> None:
     """A long run gives way to an edited study, but goes on if the edit has an error."""
+    from nimsweep.api.watching import Edited
 
     def look(seconds: float) -> None:
         if seconds > _SHORT_RUN_SECONDS and watched.is_edited():
@@ -90,7 +87,7 @@ def _run_until_edited(args: Namespace, watched: "WatchedStudy") -> None:
             except InputError as error:
                 _complain(error)
             else:
-                raise _Edited
+                raise Edited
 
     with Working("starting"):
         study = watched.load()
@@ -102,16 +99,16 @@ def _run_until_edited(args: Namespace, watched: "WatchedStudy") -> None:
 
 def _watch(args: Namespace) -> None:
     from nimsweep.api import launcher, running
-    from nimsweep.api.watching import WatchedStudy
+    from nimsweep.api.watching import Edited, WatchedStudy
 
     watched = WatchedStudy(args.study)
-    with launcher.kept_warm():
+    with launcher.kept_warm(), watched.breaking_into_plugins():
         if not args.dry_run:
             running.warm_up(args.cores, args.profile, args.snakemake_args)
         while True:
             try:
                 _run_until_edited(args, watched)
-            except _Edited:
+            except Edited:
                 print("The study was edited, so it starts again with the shards that are finished.", flush=True)
                 continue
             except (InputError, RunError, OSError) as error:

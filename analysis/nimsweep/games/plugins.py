@@ -15,6 +15,7 @@ from nimsweep.inputs import InputError, installation, limits, text
 
 Files = Iterable[str | Path] | str | Path  # each a path, or the name of a shipped plug-in
 
+MODULE_PREFIX = "nimsweep_plugin_"
 _COPY_SUFFIX = re.compile(r"-[0-9a-f]{12}(?=\.py$)")
 
 
@@ -58,7 +59,7 @@ def fault_line(error: BaseException, file: str) -> str:
 def load(path: Path) -> Plugin:
     source = text.decode(text.read_bytes(path, limits.STUDY_BYTES), path)
     file_hash = hashlib.sha256(source.encode()).hexdigest()[:12]
-    module = ModuleType(f"nimsweep_plugin_{file_hash}")
+    module = ModuleType(MODULE_PREFIX + file_hash)
     module.__file__ = str(path)
     # Dataclasses look the module up while it runs. Without it afterwards, joblib sends the classes by value.
     sys.modules[module.__name__] = module

@@ -47,6 +47,7 @@ class Planner:
         self._jobs: dict[str, Job] = {}
         self._stamps: dict[str, Stamp] = {}  # of the jobs that have one, by name
 
+        self._kept: set[str] = set()  # the files of due jobs that stay as they are
         self.copies, release = study.files(), version("nimsweep")
         style_hash = sha256(self.copies[STYLE_COPY]).hexdigest() if study.style else None
         resolved, keys, read_by_report = study.plain(), [], []
@@ -104,12 +105,9 @@ class Planner:
         shown, csv = outputs.published(sweep, bool(self.study.style)), outputs.csv(sweep, stored_rows)
         publish = Job("publish", f"publish_{suffix}", keys.publish, sweep.name, reads=tables, pieces=published)
         self._add(publish, Files(csv.certain + shown.certain, csv.possible + shown.possible), outdated)
-        # Snakemake gives each output a new date, so the files that stay as they are count as uncertain.
-        kept = pieces.find_made(published, self._inventory) if publish.due and not merge.due else []
-        publish.writes = [name for name in publish.writes if name not in kept]
-        publish.may_write += [name for name in kept if name not in publish.may_write]
-        read_by_report = [*tables, *(name for name in shown.certain if name not in kept), publish.stamp]
-
+        if publish.due and not merge.due:
+            self._kept.update(pieces.find_made(published, self._inventory))
+        read_by_report = [*tables, *shown.certain, publish.stamp]
         if sweep.keys.checks and not sweep.keys.keep:
             check = Job("check", f"check_{suffix}", keys.check, sweep.name, reads=tables[:1])
             self._add(check, Files([table_name(sweep.stem, "checks")], []), merge.due)
@@ -172,6 +170,16 @@ class Planner:
         for job in earlier:
             if report.due and job.stage == "publish" and job.stamp not in self._inventory.stamps:
                 job.due = True  # the report shows its tables, which the manifest does not hold
+
+    def keep_dates(self) -> None:
+        """Count the files that stay as uncertain, since Snakemake gives each output of a job a new date.
+
+        It is for a whole run alone: flags such as --delete-all-output need every output named.
+        """
+        for job in self.plan.stages():
+            job.may_write += [name for name in job.writes if name in self._kept]
+            job.writes = [name for name in job.writes if name not in self._kept]
+            job.reads = [name for name in job.reads if name not in self._kept]
 
     def _computed_before(self) -> list[Shard]:
         """Return the ranks that went into the folder's tables."""
