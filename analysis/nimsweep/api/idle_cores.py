@@ -30,7 +30,5 @@ def share_out(planner: "Planner") -> Needs:
     publishing = [job for job in due if job.stage == "publish"]
     for job in publishing:
         _widen(job, min(cores // len(publishing), len(job.figures_to_draw())))
-    stages = ["shard"] if shards else []
-    stages += ["publish"] * max([1, *(job.threads for job in publishing)])
     users_files = digest([planner.plan.study.get("plugins"), planner.study.style])
-    return Needs(cores, stages[:cores], users_files)
+    return Needs(cores, max((job.threads for job in publishing), default=1), users_files)

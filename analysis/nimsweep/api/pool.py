@@ -33,7 +33,7 @@ class Needs(NamedTuple):
     """What a run asks of the workers."""
 
     cores: int
-    stages: Sequence[str] = ("publish",)  # for each of these a worker is made ready
+    ready: int = 1  # workers that begin their imports before a job asks for them
     users_files: str | None = None  # a hash of the plug-ins and the style, which may leave state in a worker
 
 
@@ -61,16 +61,12 @@ class Pool:
         if needs.cores != before.cores or before.users_files not in (None, needs.users_files):
             while self._idle:
                 self._idle.pop().close()
-        stages = list(needs.stages)
-        for idle in self._idle:
-            if stages:
-                stages.remove(next((stage for stage in stages if stage in idle.stages), stages[-1]))
-        for stage in stages:
+        while len(self._idle) < needs.ready:
             self._idle.append(self._new_worker())
-            self._idle[-1].prepare(stage)
+            self._idle[-1].prepare()
 
     def _take(self, stage: str) -> "Worker":
-        """Prefer a worker that has the imports. One that died while it was idle harms no job."""
+        """Prefer a worker that has had such a job, for its imports. One that died while it was idle harms no job."""
         while True:
             with self._lock:
                 if not self._idle:
@@ -83,7 +79,6 @@ class Pool:
 
     @contextmanager
     def _borrowed(self, stage: str) -> Iterator["Worker"]:
-        stage = "publish" if stage in ("publish", "report") else "shard"
         borrowed = self._take(stage)
         borrowed.stages.add(stage)
         try:

@@ -45,13 +45,10 @@ def _begin(threads: int) -> None:
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
 
 
-def _prepare(stage: str) -> None:
-    if stage == "publish":
-        import_module("nimsweep.publish.report")
-        import_module("nimsweep.publish.stage").canvas.warm_up()
-    else:
-        import_module("nimsweep.pipeline.merge")
-        import_module("nimsweep.study.stored")
+def _prepare() -> None:
+    """Nearly every run draws. The kernels are loaded only by a job that needs them."""
+    import_module("nimsweep.publish.report")
+    import_module("nimsweep.publish.stage").canvas.warm_up()
     gc.freeze()
 
 
@@ -70,13 +67,12 @@ class Worker:
     def __init__(self, threads: int) -> None:
         context = multiprocessing.get_context("spawn")
         self._executor: Any = ProcessPoolExecutor(1, context=context, initializer=_begin, initargs=(threads,))
-        self.stages: set[str] = set()  # that it has imported
+        self.stages: set[str] = set()  # of the jobs that it has had
         self.is_large = False
 
-    def prepare(self, stage: str) -> None:
-        """Start the imports of a stage, without waiting for them."""
-        self.stages.add(stage)
-        self._executor.submit(_prepare, stage)
+    def prepare(self) -> None:
+        """Start the imports, without waiting for them."""
+        self._executor.submit(_prepare)
 
     def is_alive(self) -> bool:
         try:
