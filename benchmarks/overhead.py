@@ -6,6 +6,7 @@ OTHER is a clone in which `make setup` has been run. The rows are small, default
 """
 
 import argparse
+import compileall
 import json
 import os
 import signal
@@ -77,7 +78,7 @@ def from_save_to_figure(side: Side, rounds: int) -> float:
     figure = side.home / "small-0/figures/s/mine.png"
     command = [*side.command(side.save(triples("watched")), "small-0"), "--watch"]
     times = []
-    with subprocess.Popen(command, cwd=side.home, stdout=subprocess.PIPE, text=True) as watch:
+    with subprocess.Popen(command, cwd=side.home, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watch:
         assert watch.stdout
         waits = (line for line in watch.stdout if line.startswith("Watching"))
         for number in range(rounds):
@@ -166,6 +167,8 @@ def main() -> None:
     rows = ROWS | {"shards": partial(shards, count=args.shards)}
     with tempfile.TemporaryDirectory() as theirs, tempfile.TemporaryDirectory() as ours:
         sides = [Side(args.other.absolute(), Path(theirs)), Side(HERE.absolute(), Path(ours))]
+        for side in sides:  # as an installation is, whatever the environment says
+            compileall.compile_dir(side.clone / "analysis", quiet=1)
         print("| work | other, s | this, s | share |\n|---|--:|--:|--:|")
         for row in args.rows:
             for work, other, this in rows[row](sides, args.rounds):

@@ -242,6 +242,7 @@ def test_an_altered_text_is_found(out, name, old, new, fault):
     assert fault in faults(out)
 
 
+@pytest.mark.slow
 def test_a_study_that_the_manifest_does_not_list_is_still_compared(out, tmp_path):
     edit_manifest(out, lambda manifest: manifest["files"].pop("study.yaml"))
     assert not faults(out)

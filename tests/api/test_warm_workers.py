@@ -34,6 +34,7 @@ def published(out):
     return {str(path.relative_to(out)): path.read_bytes() for path in files}
 
 
+@pytest.mark.slow
 def test_warm_workers_and_fresh_processes_write_the_same_bytes(tmp_path):
     study = write_study(tmp_path / "s.yaml", {"s": DRAWN})
     nimsweep.run(study, tmp_path / "warm", cores=2)
@@ -62,12 +63,14 @@ def test_a_module_in_the_same_folder_does_not_redo_a_warm_run(tmp_path):
         ("os._exit(3)", "exit"),
     ],
 )
+@pytest.mark.slow
 def test_a_worker_that_dies_fails_its_own_job_alone(tmp_path, line, cause):
     with pytest.raises(nimsweep.RunError, match=f"the worker for set number 2 of the sweep 's' .*{cause}") as error:
         nimsweep.run(plugin(tmp_path / "g.py", line), tmp_path / "out", cores=2)
     assert "\n" not in str(error.value) and len(list(tmp_path.glob("out/shards/*.json"))) == 1
 
 
+@pytest.mark.slow
 def test_an_edited_plugin_meets_no_state_of_the_old_one(tmp_path):
     nimsweep.run(plugin(tmp_path / "g.py", "sys.left_behind = True"), tmp_path / "out", cores=1)
     study = plugin(tmp_path / "g.py", "assert not hasattr(sys, 'left_behind')")

@@ -27,6 +27,7 @@ def watching(home):
     assert "Traceback" not in (home / "printed").read_text()
 
 
+@pytest.mark.slow
 def test_it_follows_edits_and_outlives_errors(tmp_path):
     def save(**figure):
         figures = {"f": {"x": "squares", "y": "p_density"} | figure}

@@ -57,6 +57,7 @@ def test_a_table_a_figure_and_the_report_are_targets(tmp_path, monkeypatch):
     assert "mine.png" in (tmp_path / "made.html").read_text()
 
 
+@pytest.mark.slow
 def test_the_dag_and_the_summary_show_the_real_jobs_and_files(out):
     labels = re.findall(r'label = "(\w+)', shell(*BARE, "--dag", *CONFIG))
     assert sorted(labels) == ["all", "merge_s", "publish_s", "report", "shard", "shard"]
@@ -123,6 +124,7 @@ def test_nor_does_a_look_through_nimsweep_run(out, cli):
     assert snapshot(out) == before
 
 
+@pytest.mark.slow
 def test_a_partial_set_of_shards_with_late_dates_redoes_nothing(out):
     first, second = sorted(out.glob("shards/*.json"))
     first.unlink()

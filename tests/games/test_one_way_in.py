@@ -224,6 +224,7 @@ def test_planning_many_long_octal_games_probes_little(monkeypatch):
     "call",
     [lambda: nimsweep.solve("grundy", 1100, plugins="grundy"), lambda: nimsweep.values("0.6", 10**4, game="octal")],
 )
+@pytest.mark.slow
 def test_a_long_computation_says_how_far_it_is(call, caplog):
     with caplog.at_level(logging.DEBUG, "nimsweep.activity"):
         call()

@@ -44,6 +44,7 @@ def written(out):
     return {name: state for name, state in snapshot(out).items() if name.startswith(("figures/", "tables/"))}
 
 
+@pytest.mark.slow
 def test_the_other_files_stay_and_all_is_as_after_a_first_run(tmp_path):
     def rewritten_by(keys):
         before = written(out)

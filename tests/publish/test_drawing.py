@@ -29,6 +29,7 @@ def saved(tables, name, style=None):
         return dict(draft.hashes)
 
 
+@pytest.mark.slow
 def test_a_figure_has_the_same_bytes_whatever_was_drawn_before(tmp_path):
     tables = Tables(Folder(tmp_path), reduce_to_tables(subtraction({"size": 3, "max": 9}, figures=FIGURES), tmp_path))
     names = [*FIGURES, "period"]

@@ -111,6 +111,7 @@ def awkward_tables():
 
 @needs_latex
 @pytest.mark.parametrize("kind", ["{article}", "{amsart}", "[twocolumn]{article}"])
+@pytest.mark.slow
 def test_tables_fit_the_page(kind, results, tmp_path):
     tables = [*(path.read_text() for path in sorted(results.folder.glob("tables/*.tex"))), *awkward_tables()]
     body = "\\clearpage\\noindent\n".join(tables)
@@ -144,6 +145,7 @@ def test_a_heading_gains_no_space_within_a_word(name):
     assert "".join(line.strip() for line in lines) == name.replace("_", r"\_")
 
 
+@pytest.mark.slow
 def test_a_saltus_is_never_left_unsaid(tmp_path):
     sweeps = {"grows": subtraction({"all_but": [[1, 2], [2, 4]]}), "stays": subtraction([[1, 2]])}
     found = results_of({name: keys | {"default_figures": False} for name, keys in sweeps.items()}, tmp_path / "out")

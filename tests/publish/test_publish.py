@@ -67,6 +67,7 @@ def test_figures_are_fit_for_print_and_come_with_their_data(out):
     assert pl.read_csv(out / "figures" / ODD / "nothing.csv").is_empty()
 
 
+@pytest.mark.slow
 def test_many_points_are_snapped_and_all_counted(tmp_path, monkeypatch):
     monkeypatch.setattr(points, "MOST", 1000)
     monkeypatch.setattr(points, "GRID", 70)
@@ -139,6 +140,7 @@ def test_the_report_is_offline_and_text_stays_text(out):
     assert set(Results(out).table(ODD)["tag"]) == {f"={ODD}", "b"}
 
 
+@pytest.mark.slow
 def test_a_style_file_overrides(tmp_path, refused):
     sweeps = "sweeps: {s: {game: welter, measure: value, positions: [[1]]}}"
     (tmp_path / "s.yaml").write_text(f"style: mine.mplstyle\n{sweeps}")

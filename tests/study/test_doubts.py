@@ -77,6 +77,7 @@ def test_shipped_studies_raise_no_doubt(name):
     assert not [doubt for sweep in Study.load(name).sweeps.values() for doubt in doubts.of_the_keys(sweep)]
 
 
+@pytest.mark.slow
 def test_warnings_reach_the_run_and_the_report_and_follow_the_study(tmp_path, cli, caplog):
     nothing = {"where": "squares > 99"}
     keys = COUNTS | {"default_figures": False, "checks": {"d": "coins | squares"}, "groups": {"g": nothing}}

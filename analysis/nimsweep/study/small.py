@@ -15,7 +15,7 @@ from nimsweep.kernels import compiling
 from nimsweep.measures.base import Measure, Variant
 from nimsweep.measures.engine import Engine, Progress
 
-LOADING_SECONDS, COMPILING_SECONDS = 1.0, 4.0  # what a whole sweep may take in plain Python, to be spared each
+LOADING_SECONDS, COMPILING_SECONDS = 0.25, 4.0  # what a whole sweep may take in plain Python, to be spared each
 _MOVES_A_SECOND = 100_000  # that one row may look at; a small part of what the solver does in that time
 _MOVES_A_ROW = 100  # at most, on average, in the sets of a small sweep
 _MOVES_A_TERM, _ROWS_A_TERM = 64, 4  # the most for a drawn term, and how many rows that is worth
