@@ -3,7 +3,7 @@
 docs/workflow.md describes the rules, and how to use them as a module.
 """
 
-from nimsweep.api.snakefile import Run
+from nimsweep.runner.snakefile import Run
 
 RUN = Run(workflow, config)
 

@@ -20,12 +20,12 @@ import numpy as np
 import polars as pl
 
 from nimsweep.batch import Batch
-from nimsweep.engines.octal_search import moves_of
+from nimsweep.engines.octal.octal_search import moves_of
 from nimsweep.games.octal import Octal
 from nimsweep.kernels.octal.octal_values import OctalValues
-from nimsweep.pipeline import shard
-from nimsweep.pipeline.frames import to_frame
-from nimsweep.pipeline.reduce import Accumulator
+from nimsweep.pipeline.reduce.reduction import Accumulator
+from nimsweep.pipeline.stages import shard
+from nimsweep.pipeline.store.frames import to_frame
 from nimsweep.study.sweep import Sweep
 
 Totals = dict[str, int]

@@ -1,4 +1,4 @@
-"""Measure the figures of engines/finite_costs.py on this machine: `python benchmarks/costs.py`."""
+"""Measure the figures of engines/subtraction/finite_costs.py on this machine: `python benchmarks/costs.py`."""
 
 import random
 import time
@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from nimsweep.batch import Lists
-from nimsweep.engines import finite_costs, finite_sets
+from nimsweep.engines.subtraction import finite_costs, finite_sets
 from nimsweep.kernels.records import Rules
 
 SECONDS, MOST_SETS, BUDGET = 0.1, 10_000, 10**8

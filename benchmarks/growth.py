@@ -17,11 +17,11 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nimsweep.api import planning
 from nimsweep.inputs import InputError
-from nimsweep.pipeline import merge, shard
-from nimsweep.pipeline.folder import Draft, Folder
+from nimsweep.pipeline.stages import merge, shard
+from nimsweep.pipeline.store.folder import Draft, Folder
 from nimsweep.publish import stage
+from nimsweep.runner import planning
 
 Keys = dict[str, Any]
 

@@ -3,7 +3,7 @@
 import time
 
 from bench import KEEP, Keys, shard_tasks, subtraction
-from nimsweep.pipeline import shard
+from nimsweep.pipeline.stages import shard
 
 ROUNDS = 3
 ALL_SETS = subtraction({"max": 28}, values="outcome", keep=KEEP)

@@ -12,10 +12,10 @@ from typing import Any
 
 from bench import in_c
 from nimsweep import Results
-from nimsweep.api.progress import duration
 from nimsweep.games.octal import Octal
 from nimsweep.games.periods import Period
 from nimsweep.inputs.numbers import show
+from nimsweep.runner.progress import duration
 
 ROOT = Path(__file__).parents[1]
 # The title, the values, the claim in the published table, and how far published searches went.

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import nimsweep
-from nimsweep.api import launcher
 from nimsweep.cli.main import COMPILER_NOTICE, main
 from nimsweep.kernels import compiling
+from nimsweep.runner import launcher
 from support import TRIPLES, TWO_SHARDS, write_study
 
 settings.register_profile(

@@ -5,7 +5,7 @@ import json
 
 import nimsweep
 from nimsweep.api.forecast import Forecast
-from nimsweep.api.verification import Verification
+from nimsweep.api.verify import Verification
 from nimsweep.cli.main import parser
 from nimsweep.expressions.syntax import FUNCTIONS
 from nimsweep.study import schema, shipped

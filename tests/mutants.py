@@ -73,7 +73,7 @@ MUTANTS = {
         ("search.behind_at - search.preperiod < window", "search.behind_at - search.preperiod < 1"),
         ("reader.skip(position)", "reader.skip(position + 1)"),
     ],
-    ("subtraction", "engines/finite_sets"): [
+    ("subtraction", "engines/subtraction/finite_sets"): [
         ("sets.last > budget", "sets.last >= budget"),
         ("_width(sets) <= hops.LARGEST_MOVE", "_width(sets) <= hops.LARGEST_MOVE + 1"),
     ],
@@ -123,9 +123,12 @@ MUTANTS = {
     ],
     ("sources: masks", "kernels/subsets"): [("base + lanes", "base + lanes - 1")],
     ("coins: test_values", "kernels/subsets"): [("items[at] != items[at - size]", "False")],
-    ("coins", "engines/live_gap"): [("end + window <= room", "end + window < room"), ("(gaps - start) %", "gaps %")],
+    ("coins", "engines/coins/live_gap"): [
+        ("end + window <= room", "end + window < room"),
+        ("(gaps - start) %", "gaps %"),
+    ],
     ("cycles: long_runs", "kernels/cycles"): [("i + 1 - len(pattern)", "i + 2 - len(pattern)")],
-    ("coins", "engines/coin_period"): [("period //= 2", "break"), ("values < 2", "values < 1")],
+    ("coins", "engines/coins/period"): [("period //= 2", "break"), ("values < 2", "values < 1")],
     ("coins", "games/welter"): [
         ("distance ^ (distance - 1)", "distance ^ (distance + 1)"),
         ("other > i for", "other >= i for"),
@@ -143,13 +146,16 @@ MUTANTS = {
     ],
     ("solving", "games/nim"): [("max(heaps) <= 1", "max(heaps) <= 2")],
     ("solving", "games/periods"): [("(term - cycle.preperiod) %", "term %")],
-    ("sequences", "games/sequences"): [
+    ("sequences", "games/window_proofs"): [
         ("max(self._window, 1), budget", "1, budget"),
         ("!= self._moves[state]", "is None"),
         ("tuple(column), len", "tuple(column[:1]), len"),
     ],
     ("sequences", "games/periods"): [("filled >= 3 * period", "filled >= 2 * period")],
-    ("fit", "publish/quasi_polynomials"): [("SPARE = 2, 5", "SPARE = 0, 0"), ("x > exception]", "x >= exception]")],
+    ("fit", "publish/fits/quasi_polynomials"): [
+        ("SPARE = 2, 5", "SPARE = 0, 0"),
+        ("x > exception]", "x >= exception]"),
+    ],
     ("expressions", "expressions/arithmetic"): [("< 2**63:", "< 2**64:"), ("(x == _LEAST) & (y == -1)", "(y == 0)")],
     ("octal: mask or three_digits", "kernels/octal/splitting"): [
         ("parts[count - 1] >= block", "parts[count - 1] >= block // 2"),
@@ -159,29 +165,29 @@ MUTANTS = {
         ("max(cycle.preperiod, 1)", "cycle.preperiod"),
         ("first_repeat + self.last_place", "first_repeat"),
     ],
-    ("groups: float or polars", "pipeline/groups"): [("numbered.without(undecided)", "numbered")],
+    ("groups: float or polars", "pipeline/reduce/groups"): [("numbered.without(undecided)", "numbered")],
     # The workflow.
-    ("incremental: outdates", "pipeline/identity"): [
+    ("incremental: outdates", "pipeline/plan/identity"): [
         ('[keys["keep"], keys["checks"], keys', '[keys["keep"], None, keys'),
         ("published, style_hash])", "style_hash])"),
     ],
-    ("incremental: damaged_shard_is_found", "pipeline/folder"): [
+    ("incremental: damaged_shard_is_found", "pipeline/store/folder"): [
         ("sha256(self / file) == sha for", "sha256(self / file) for"),
     ],
-    ("incremental: never_replaced or not_removed", "pipeline/protection"): [
+    ("incremental: never_replaced or not_removed", "pipeline/plan/protection"): [
         ("and name not in inventory.written and", "and False and"),
         ("if not _may_be_read(name, plan, inventory):", "if False:"),
     ],
-    ("incremental: users_files_stay or is_saved", "pipeline/cleanup"): [
+    ("incremental: users_files_stay or is_saved", "pipeline/plan/cleanup"): [
         ("name not in wanted and inventory.is_unedited(name)", "name not in wanted"),
         ("shutil.copy2(folder / name, copy)", "pass"),
     ],
-    ("incremental: raising_max", "pipeline/sharding"): [("for shard in stored:", "for shard in []:")],
+    ("incremental: raising_max", "pipeline/plan/sharding"): [("for shard in stored:", "for shard in []:")],
     ("incremental: merge_that_fails", "workflow/rules/common.smk"): [("update(path) for", "path for")],
     ("incremental: undoing_an_edit", "workflow/rules/common.smk"): [
         ("RUN.signal if job.due else ancient(RUN.signal)", "ancient(RUN.signal)"),
     ],
-    ("workflow: in_use", "pipeline/lock"): [("fcntl.LOCK_EX |", "fcntl.LOCK_SH |")],
+    ("workflow: in_use", "pipeline/store/lock"): [("fcntl.LOCK_EX |", "fcntl.LOCK_SH |")],
     # The readers.
     ("set_files: not own and not hold", "inputs/headers"): [
         ("ord(header[i]) - letters.index(header[i])", "1"),
@@ -200,7 +206,7 @@ MUTANTS = {
     ("study: yaml or bad_studies", "study/reader"): [("if key.value in own:", "if False:")],
     ("requests: every_form", "inputs/moves"): [("*sorted(following)[:1]", ""), ("terms[0] - step", "terms[0]")],
     ("requests: every_form", "games/subtraction"): [("(sink and len(near) < len(moves))", "False")],
-    ("requests: saltus", "engines/all_but_positions"): [("heap + turns * self._pattern.period", "heap + turns")],
+    ("requests: saltus", "positions/all_but"): [("heap + turns * self._pattern.period", "heap + turns")],
     # verify.
     ("verify: altered_table or claims_more", "audit/completeness"): [
         ("if stored_rows > done:", "if False:"),
@@ -215,11 +221,11 @@ MUTANTS = {
         ("_chosen(sweep, rows) < len(rows)", "False"),
     ],
     ("verify: plain_solver", "audit/rows"): [("found.append(_numbered(table, best[ROW_NUMBER].to_list()))", "pass")],
-    ("pieces: outdates", "pipeline/pieces"): [
+    ("pieces: outdates", "pipeline/plan/pieces"): [
         ('[style_hash, keys["figures"][name], groups', '[keys["figures"][name], groups'),
         ("[fit, replaced]", "[fit]"),
     ],
-    ("warm_workers: edited_plugin", "api/pool"): [(" or before.users_files not in (None, needs.users_files)", "")],
+    ("warm_workers: edited_plugin", "runner/pool"): [(" or before.users_files not in (None, needs.users_files)", "")],
     ("verify: says_what", "audit/files"): [("sha256(folder / name) != expected", "False")],
 }
 
@@ -249,7 +255,7 @@ def run(tests, mutant=None):
         if mutant:
             path = mutant.path(Path(folder))
             path.write_text(path.read_text().replace(mutant.old, mutant.new, 1))
-        (file,) = ROOT.glob(f"tests/*/test_{name}.py")
+        (file,) = ROOT.glob(f"tests/**/test_{name}.py")
         command = [sys.executable, "-m", "pytest", file, "-k", words, "-x", "-p", "no:cacheprovider"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(

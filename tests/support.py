@@ -13,9 +13,9 @@ import yaml
 
 import nimsweep
 from nimsweep.batch import Batch
-from nimsweep.pipeline import checks, group_tables, merge, shard
-from nimsweep.pipeline.folder import Draft, Folder
-from nimsweep.pipeline.jobs import Job
+from nimsweep.pipeline.plan.jobs import Job
+from nimsweep.pipeline.stages import checks, group_tables, merge, shard
+from nimsweep.pipeline.store.folder import Draft, Folder
 from nimsweep.study.sweep import Sweep
 
 ROOT = Path(__file__).parents[1]

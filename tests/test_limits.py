@@ -10,7 +10,7 @@ import pytest
 
 import nimsweep
 from nimsweep import InputError
-from nimsweep.api import drawing, planning
+from nimsweep.api import graph
 from nimsweep.batch import Batch
 from nimsweep.expressions import Expression
 from nimsweep.games import octal
@@ -18,13 +18,14 @@ from nimsweep.inputs import activity, limits, memory, numbers
 from nimsweep.inputs.fields import at
 from nimsweep.kernels.octal.octal_values import OctalValues
 from nimsweep.kernels.records import OctalMoves
-from nimsweep.measures.figures import figure
-from nimsweep.measures.position import OfFunction
-from nimsweep.measures.tables import table
-from nimsweep.pipeline import outputs
-from nimsweep.pipeline.folder import Folder
-from nimsweep.publish import fits
-from nimsweep.publish.tables import Tables
+from nimsweep.measures.figure_specs import figure
+from nimsweep.measures.table_specs import table
+from nimsweep.pipeline.plan import outputs
+from nimsweep.pipeline.store.folder import Folder
+from nimsweep.positions.analysis import OfFunction
+from nimsweep.publish.fits import formulas
+from nimsweep.publish.merged import Tables
+from nimsweep.runner import planning
 from nimsweep.study.model import Study
 from nimsweep.study.reader import Document
 from nimsweep.study.sweep import Sweep
@@ -60,7 +61,7 @@ def evaluate(text):
 
 
 def explore(options, force=False):
-    return drawing._explore(OfFunction(options, False, 0), 0, force)
+    return graph._explore(OfFunction(options, False, 0), 0, force)
 
 
 def star(moves):
@@ -87,7 +88,7 @@ def with_states(count):
 
 def with_fits(count):
     keys = family("a, b", a=f"1..{count}", b="20..21") | {"fit": {"of": ["period"], "in": "b", "per": ["a"]}}
-    return fits.found(Tables(Folder(Path()), reduce_to_tables(keys, Path())))
+    return formulas.found(Tables(Folder(Path()), reduce_to_tables(keys, Path())))
 
 
 def keeps_unproved(count):

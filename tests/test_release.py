@@ -13,7 +13,7 @@ import pytest
 
 import nimsweep
 from interface import REQUIRED, interface
-from nimsweep.pipeline.folder import FORMAT
+from nimsweep.pipeline.store.folder import FORMAT
 from support import NIMSWEEP, ROOT, SNAKEMAKE, jobs_since, shell, snapshot, write_study
 
 RELEASED = ROOT / "tests" / "released"

@@ -7,15 +7,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nimsweep.api.drawing import graph
-    from nimsweep.api.exporting import export
+    from nimsweep.api.export import export
     from nimsweep.api.forecast import forecast
+    from nimsweep.api.graph import graph
     from nimsweep.api.results import Results
-    from nimsweep.api.running import run
+    from nimsweep.api.run import run
     from nimsweep.api.sequences import period, values
-    from nimsweep.api.solving import Game, matches, solve, solve_sum
-    from nimsweep.api.tables import table
-    from nimsweep.api.verification import verify
+    from nimsweep.api.solve import Game, matches, solve, solve_sum
+    from nimsweep.api.table import table
+    from nimsweep.api.verify import verify
     from nimsweep.games.grundy import mex, nim_sum
     from nimsweep.games.plain import Split
     from nimsweep.games.ruleset import CoinGame, HeapGame
@@ -23,19 +23,19 @@ if TYPE_CHECKING:
     from nimsweep.study.shipped import SNAKEFILE, studies
 
 _HOMES = {
-    "api.exporting": ("export",),
+    "api.export": ("export",),
     "api.forecast": ("forecast",),
     "api.results": ("Results",),
-    "api.running": ("run",),
+    "api.run": ("run",),
     "api.sequences": ("period", "values"),
-    "api.verification": ("verify",),
+    "api.verify": ("verify",),
     "games.grundy": ("mex", "nim_sum"),
-    "api.tables": ("table",),
+    "api.table": ("table",),
     "games.ruleset": ("CoinGame", "HeapGame"),
     "games.plain": ("Split",),
     "inputs": ("InputError", "RunError"),
-    "api.drawing": ("graph",),
-    "api.solving": ("Game", "matches", "solve", "solve_sum"),
+    "api.graph": ("graph",),
+    "api.solve": ("Game", "matches", "solve", "solve_sum"),
     "study.shipped": ("SNAKEFILE", "studies"),
 }
 __all__ = [

@@ -7,16 +7,16 @@ import sys
 import pytest
 
 import nimsweep
-from nimsweep.api import progress
-from nimsweep.api.shard_log import ShardState
 from nimsweep.cli.main import COMPILER_NOTICE, main
 from nimsweep.cli.status import StatusLine
 from nimsweep.engines import long_search
 from nimsweep.kernels import cycles
 from nimsweep.kernels.subtraction import along
-from nimsweep.pipeline import workload
-from nimsweep.pipeline.folder import SEARCHES, Folder
-from nimsweep.pipeline.jobs import Job, Plan
+from nimsweep.pipeline.plan import workload
+from nimsweep.pipeline.plan.jobs import Job, Plan
+from nimsweep.pipeline.store.folder import SEARCHES, Folder
+from nimsweep.runner import progress
+from nimsweep.runner.shard_log import ShardState
 from support import COUNTS, NIMSWEEP, attempt, ints, published, subtraction, wait_for, write_study
 
 SMALL_QUESTIONS = [

@@ -7,12 +7,12 @@ import pytest
 
 import nimsweep
 from nimsweep import Game, InputError, solve, solve_sum
-from nimsweep.engines import all_but_positions
 from nimsweep.games.plain import Solver
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.games.welter import Welter
 from nimsweep.inputs import limits
+from nimsweep.positions import all_but
 from support import assert_plain_solver_agrees, subtraction
 
 HEAPS = 40
@@ -79,7 +79,7 @@ def test_a_game_of_ones_own_gets_the_whole_of_a_finite_set():
 @every_rule
 @pytest.mark.parametrize("excluded", [[2, 3], [1], [3, 4, 9]], ids=str)
 def test_the_saltus_gives_the_far_heaps_of_an_all_but_set(excluded, rule, play, monkeypatch):
-    monkeypatch.setattr(all_but_positions, "PLAIN_EFFORT", 0)
+    monkeypatch.setattr(all_but, "PLAIN_EFFORT", 0)
     plain = Subtraction(sorted(set(range(1, 500)) - set(excluded)), rule=rule)
     expected = plain.values(400, play == "misere")
     game = Game("subtraction", moves=excluded, all_but=True, rule=rule, play=play)

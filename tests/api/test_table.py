@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import nimsweep
-from nimsweep.api import tables
+from nimsweep.api import table as tables
 from support import COUNTS, reduce_to_tables, subtraction
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 import nimsweep
-from nimsweep.api.watching import WatchedStudy
+from nimsweep.api.watch import WatchedStudy
 from support import COUNTS, NIMSWEEP, wait_for, write_study
 
 

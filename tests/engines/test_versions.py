@@ -5,8 +5,8 @@ When a digest here fails, raise the `version` of that game and measure, and add 
 
 import pytest
 
-from nimsweep.pipeline import identity
-from nimsweep.pipeline.folder import digest
+from nimsweep.pipeline.plan import identity
+from nimsweep.pipeline.store.folder import digest
 from nimsweep.study.sweep import Sweep
 from support import computed
 

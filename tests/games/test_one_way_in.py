@@ -8,12 +8,12 @@ import pytest
 
 import nimsweep
 from nimsweep.cli.status import StatusLine
-from nimsweep.engines import octal_search
+from nimsweep.engines.octal import octal_search
 from nimsweep.games import registry
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.inputs import limits
-from nimsweep.pipeline import identity, workload
-from nimsweep.study.stored import has_one_solver
+from nimsweep.pipeline.plan import identity, workload
+from nimsweep.study.resolved import has_one_solver
 from nimsweep.study.sweep import Sweep
 from support import assert_plain_solver_agrees
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from nimsweep.batch import Lists
-from nimsweep.engines import finite_sets
+from nimsweep.engines.subtraction import finite_sets
 from nimsweep.games import periods
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.kernels import cycles

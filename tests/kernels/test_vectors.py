@@ -57,7 +57,11 @@ def test_another_processor(processor, tmp_path):
         "import sys, pytest; from nimsweep.kernels.simd import lowering;"
         f"lowering.AVX512, lowering.AVX2 = {flags}; sys.exit(pytest.main(sys.argv[1:]))"
     )
-    files = [__file__, ROOT / "tests/engines/test_subtraction.py", ROOT / "tests/engines/test_infinite.py"]
+    files = [
+        __file__,
+        ROOT / "tests/engines/subtraction/test_subtraction.py",
+        ROOT / "tests/engines/subtraction/test_infinite.py",
+    ]
     files.append(ROOT / "tests/kernels/test_subtraction_kernels.py")
     command = [sys.executable, "-c", script, "-x", "-p", "no:cacheprovider", "-k", chosen, *files]
     done = subprocess.run(command, env=os.environ | {"NIMSWEEP_CACHE": str(tmp_path)}, capture_output=True, text=True)

@@ -14,9 +14,11 @@ from matplotlib.image import imread
 
 import nimsweep
 from nimsweep.api.results import Results
-from nimsweep.pipeline import csv_export, frames, verdicts
-from nimsweep.pipeline.folder import Draft, Folder
-from nimsweep.publish import canvas, cells, plots, points, stage
+from nimsweep.pipeline.reduce import verdicts
+from nimsweep.pipeline.store import csv_export, frames
+from nimsweep.pipeline.store.folder import Draft, Folder
+from nimsweep.publish import stage
+from nimsweep.publish.figures import canvas, cell_images, plots, points
 from nimsweep.study import shipped
 from nimsweep.study.model import Study
 from support import COUNTS, computed, reduce_to_tables, results_of, shell, subtraction
@@ -170,7 +172,7 @@ def test_rows_that_alternate_show_no_broad_bands(rows, for_the_report):
     colours[::2, :, :3] = 0
     with canvas.styled(None):
         figure = canvas.StyledFigure(figsize=(0.2, 2))
-        cells.show_grid(figure.add_axes((0, 0, 1, 1)), colours)
+        cell_images.show_grid(figure.add_axes((0, 0, 1, 1)), colours)
         figure.savefig(png := BytesIO())
         preview = canvas.preview(figure, 0.42) if for_the_report else None
     assert bool(preview) == (for_the_report and rows > 30)
@@ -187,7 +189,7 @@ def test_a_single_cell_among_many_leaves_its_ink():
     for place in range(1000, 1007):
         row = np.zeros((2000, 1), np.uint8)
         row[place] = 200
-        assert cells._resampled(row, np.linspace(0, 300, 2001), range(300), 1).sum() == pytest.approx(200 * 0.15)
+        assert cell_images._resampled(row, np.linspace(0, 300, 2001), range(300), 1).sum() == pytest.approx(200 * 0.15)
 
 
 def test_shipped_studies_are_listed_and_printed(cli):

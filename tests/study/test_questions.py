@@ -14,7 +14,7 @@ from nimsweep.games.plain import Solver
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.games.welter import Welter
 from nimsweep.inputs import InputError, limits
-from nimsweep.publish.quasi_polynomials import fit
+from nimsweep.publish.fits.quasi_polynomials import fit
 from support import ROOT, assert_plain_solver_agrees, computed, jobs_since, snapshot, subtraction, write_study
 
 ABC = {"a": "moves[0]", "b": "moves[1]", "c": "moves[2]"}

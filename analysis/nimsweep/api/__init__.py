@@ -1,1 +1,1 @@
-"""What each command does, as a call that returns data and prints nothing."""
+"""One file for each command, named after it. Each is a call that returns data and prints nothing."""

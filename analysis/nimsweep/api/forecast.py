@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from nimsweep.api import options, planning
-from nimsweep.api.planning import Request, StudyLike
 from nimsweep.batch import Batch
 from nimsweep.inputs import activity
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.kernels import compiling
-from nimsweep.pipeline import selection, workload
-from nimsweep.pipeline.frames import to_frame
-from nimsweep.pipeline.reduce import Reduction
-from nimsweep.pipeline.workload import Segment
+from nimsweep.pipeline.plan import workload
+from nimsweep.pipeline.plan.workload import Segment
+from nimsweep.pipeline.reduce import selection
+from nimsweep.pipeline.reduce.reduction import Reduction
+from nimsweep.pipeline.store.frames import to_frame
+from nimsweep.runner import planning, snakemake_options
+from nimsweep.runner.planning import Request, StudyLike
 from nimsweep.study.sweep import Sweep
 
 _PROBES, _PROBE_SECONDS, _LONGEST_PROBE = 12, 0.03, 1.0
@@ -121,7 +122,7 @@ def dry_request(
     shard_seconds: float | None,
 ) -> Request:
     """SLURM and its plugin need not be installed where a run is only forecast."""
-    cluster = profile == "slurm" or options.read(profile, ()).cluster
+    cluster = profile == "slurm" or snakemake_options.read(profile, ()).cluster
     return planning.request(planning.load_study(study), out, cores, cluster, shard_seconds)
 
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from matplotlib.figure import Figure
 
 from nimsweep.inputs import InputError, choice
-from nimsweep.pipeline import outputs
-from nimsweep.pipeline.folder import Folder
-from nimsweep.publish import canvas, figures
-from nimsweep.publish.tables import Tables
-from nimsweep.study.stored import sweep_of_results
+from nimsweep.pipeline.plan import outputs
+from nimsweep.pipeline.store.folder import Folder
+from nimsweep.publish.figures import canvas, drawing
+from nimsweep.publish.merged import Tables
+from nimsweep.study.resolved import sweep_of_results
 
 if TYPE_CHECKING:
     from nimsweep.api.results import Results
@@ -22,7 +22,7 @@ def redraw(results: "Results", sweep_name: str, name: str, run_plugins: bool) ->
         raise InputError(f"the sweep {sweep_name!r} has no figures")
     with canvas.styled(style and results.folder / style):
         try:
-            drawn = figures.draw(Tables(Folder(results.folder), sweep), name, specs[choice("figure", name, specs)])
+            drawn = drawing.draw(Tables(Folder(results.folder), sweep), name, specs[choice("figure", name, specs)])
         except canvas.NothingToShow as reason:
             raise InputError(f"the figure {name!r} is left out, as {reason}") from None
         drawn.figure.draw_without_rendering()  # so that its ticks take the style too

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nimsweep.inputs import InputError, Json, choice
-from nimsweep.pipeline import stored
-from nimsweep.pipeline.folder import Folder
-from nimsweep.publish import headlines
+from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store.folder import Folder
+from nimsweep.publish.text import headlines
 from nimsweep.study.names import file_name
 
 if TYPE_CHECKING:
@@ -55,8 +55,8 @@ class Results:
 
     def _numeric(self, frame: "pl.DataFrame", sweep: str, group: str | None = None) -> "pl.DataFrame":
         """The study says which columns are exact counts."""
-        from nimsweep.pipeline.frames import with_numeric_counts
-        from nimsweep.study.stored import sweep_of_results
+        from nimsweep.pipeline.store.frames import with_numeric_counts
+        from nimsweep.study.resolved import sweep_of_results
 
         layout = sweep_of_results(self.manifest, sweep, self.folder, run_plugins=False).layout(group)
         return with_numeric_counts(frame, layout.schema)

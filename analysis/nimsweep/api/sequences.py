@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nimsweep.api import reach
 from nimsweep.batch import Array, Batch, Row
 from nimsweep.engines import ENGINES, engine_for, long_search
+from nimsweep.engines.base import Engine
 from nimsweep.games import registry
 from nimsweep.games.octal import Octal
 from nimsweep.games.plain import TooLarge
@@ -28,9 +28,9 @@ from nimsweep.kernels import compiling
 from nimsweep.kernels.compiling import PLAIN_EFFORT
 from nimsweep.measures.base import Variant
 from nimsweep.measures.density import HeapDensity
-from nimsweep.measures.engine import Engine
 from nimsweep.measures.lookup import measures_of, read_measure
 from nimsweep.measures.period import MAX_HEAPS, Periodic
+from nimsweep.sources import usable_moves
 
 _LIKE_A_CODE = re.compile(r"(0?\.|4\.(?=0*[1-7]))[\[(]?[0-7]+([\])]|\.\.\.|…)?")
 _IN_A_CALL: dict[str | int, str] = {"sets": "moves", "codes": "code"}
@@ -164,10 +164,10 @@ def period(
 def _for_first_values(game: type[Ruleset], typed: Moves, heaps: int, rule: str | None) -> tuple[str, Moves]:
     """Return the measure whose engine lists the values below `heaps`, and the moves to give it."""
     if game is Subtraction and typed.is_cofinite:
-        return "period", Moves(reach.excluded_below(typed, heaps).moves, all_but=True)
+        return "period", Moves(usable_moves.excluded_below(typed, heaps).moves, all_but=True)
     if issubclass(game, HeapGame) and typed.listed is None and not typed.all_but:
         return "density", typed
-    moves = reach.moves_below(typed, heaps, game, rule).moves
+    moves = usable_moves.moves_below(typed, heaps, game, rule).moves
     return "density" if moves[-1] > limits.MOVE and issubclass(game, HeapGame) else "period", Moves(moves)
 
 

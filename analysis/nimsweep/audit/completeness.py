@@ -9,7 +9,7 @@ from nimsweep.audit.faults import Faults, first_difference, mismatch
 from nimsweep.batch import describe
 from nimsweep.inputs import plural
 from nimsweep.measures.base import Variant
-from nimsweep.pipeline.frames import to_frame
+from nimsweep.pipeline.store.frames import to_frame
 from nimsweep.study.sweep import Sweep
 
 _NUMBERS_AT_ONCE = 1 << 21

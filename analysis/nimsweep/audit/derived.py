@@ -16,12 +16,15 @@ from nimsweep.audit.faults import Faults, Remark, differences, first_difference,
 from nimsweep.batch import Batch
 from nimsweep.expressions.last_digits import ERROR
 from nimsweep.inputs import Json
-from nimsweep.pipeline import checks, csv_export, frames, group_tables, merge, outputs, stored
-from nimsweep.pipeline.folder import sha256
-from nimsweep.pipeline.reduce import Accumulator, Reduction
-from nimsweep.pipeline.verdicts import Verdict
-from nimsweep.publish import findings, fits, wording
-from nimsweep.publish.tables import Tables
+from nimsweep.pipeline.plan import outputs
+from nimsweep.pipeline.reduce.reduction import Accumulator, Reduction
+from nimsweep.pipeline.reduce.verdicts import Verdict
+from nimsweep.pipeline.stages import checks, group_tables, merge
+from nimsweep.pipeline.store import csv_export, frames, stored
+from nimsweep.pipeline.store.folder import sha256
+from nimsweep.publish.fits import formulas
+from nimsweep.publish.merged import Tables
+from nimsweep.publish.text import findings, wording
 from nimsweep.study.sweep import Sweep
 
 _QUOTING_RELEASES = ("1.0.", "1.1.")  # they took a negative count for text, which a spreadsheet must not run
@@ -179,7 +182,7 @@ def of_the_csv(tables: Tables, intact: set[str], release: str) -> Faults:
 def of_the_fits(tables: Tables, intact: set[str]) -> Faults:
     if (name := outputs.fit_name(tables.sweep)) in intact:
         found = json.loads((tables.folder / name).read_bytes())
-        results = fits.found(replace(tables, fits=None))
+        results = formulas.found(replace(tables, fits=None))
         expected = json.loads(json.dumps({result.key: result.plain() for result in results}))
         for key in found | expected:
             ours, theirs = found.get(key, {}), expected.get(key, {})
@@ -199,7 +202,7 @@ def of_the_facts(tables: Tables, manifest: Json) -> Faults:
     }
     if manifest["nimsweep"] == version("nimsweep"):
         has_fits = outputs.fit_name(sweep) in manifest["files"]
-        fitted = fits.sentences(fits.found(replace(tables, fits=None))) if has_fits else []
+        fitted = formulas.sentences(formulas.found(replace(tables, fits=None))) if has_fits else []
         expected |= {"swept": wording.swept(sweep), "findings": findings.sentences(tables) + fitted}
     for key, value in expected.items():
         if (facts.get(key) or None) != (value or None):

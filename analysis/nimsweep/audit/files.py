@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import yaml
 
 from nimsweep.inputs import Json, limits
-from nimsweep.pipeline import outputs, stored
-from nimsweep.pipeline.folder import Folder, sha256
+from nimsweep.pipeline.plan import outputs
+from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store.folder import Folder, sha256
 from nimsweep.study.reader import Document
-from nimsweep.study.stored import sweep_of_results
+from nimsweep.study.resolved import sweep_of_results
 from nimsweep.study.sweep import Sweep
 
 _KEYS = {"nimsweep": str, "name": str, "versions": dict, "study": dict, "sweeps": dict, "files": dict}

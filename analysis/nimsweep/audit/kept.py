@@ -13,8 +13,10 @@ from nimsweep.expressions.last_digits import ERROR
 from nimsweep.inputs import Json, limits, plural
 from nimsweep.kernels import bins
 from nimsweep.measures.base import Variant
-from nimsweep.pipeline import checks, frames, group_tables, merge, selection, summary
-from nimsweep.publish.tables import Tables
+from nimsweep.pipeline.reduce import selection, summary
+from nimsweep.pipeline.stages import checks, group_tables, merge
+from nimsweep.pipeline.store import frames
+from nimsweep.publish.merged import Tables
 from nimsweep.study.keys import Group
 from nimsweep.study.sweep import Sweep
 

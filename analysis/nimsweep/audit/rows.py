@@ -9,9 +9,9 @@ import polars as pl
 from nimsweep.audit.faults import mismatch
 from nimsweep.batch import Row, describe
 from nimsweep.games.plain import TooLarge
-from nimsweep.pipeline.frames import ROW_NUMBER, to_batch
-from nimsweep.publish.tables import Tables
-from nimsweep.study import small
+from nimsweep.pipeline.store.frames import ROW_NUMBER, to_batch
+from nimsweep.publish.merged import Tables
+from nimsweep.study import small_sweeps
 from nimsweep.study.sweep import Sweep
 
 HOLDERS = 2000  # the most record holders to recompute, from each place; the largest moves are preferred
@@ -79,6 +79,8 @@ def recompute(sweep: Sweep, rows: list[Row], effort: int, before_each: Callable[
             found.solved.append(number)
             found.faults.extend(_differences(sweep, row, expected, "the plain solver gives"))
     if sweep.is_small and not found.faults:
-        for row, expected in small.by_kernels(sweep.engine, sweep.labels, [rows[number] for number in found.solved]):
+        for row, expected in small_sweeps.by_kernels(
+            sweep.engine, sweep.labels, [rows[number] for number in found.solved]
+        ):
             found.faults.extend(_differences(sweep, row, expected, "the kernels give"))
     return found

@@ -8,9 +8,9 @@ from nimsweep.audit.faults import noting_damage
 from nimsweep.audit.tasks import Done, RowTask, StoredSweep, TableTask, Task
 from nimsweep.batch import Row, describe
 from nimsweep.inputs import plural
-from nimsweep.publish.tables import Tables
+from nimsweep.publish.merged import Tables
 from nimsweep.study.names import file_name
-from nimsweep.study.stored import has_one_solver, needs_plugins
+from nimsweep.study.resolved import has_one_solver, needs_plugins
 
 
 class Options(NamedTuple):

@@ -7,8 +7,8 @@ from nimsweep.audit import completeness, derived, files, kept
 from nimsweep.audit.faults import Faults, Remark, noting_damage
 from nimsweep.audit.machines import lenient
 from nimsweep.inputs import Json, in_a_list, plural
-from nimsweep.pipeline import outputs
-from nimsweep.publish.tables import Tables
+from nimsweep.pipeline.plan import outputs
+from nimsweep.publish.merged import Tables
 
 Checks = dict[str, Callable[[], Faults]]  # by what each looks at
 

@@ -12,9 +12,9 @@ from nimsweep.audit.faults import noting_damage
 from nimsweep.audit.rows import Recomputed, recompute
 from nimsweep.batch import Row
 from nimsweep.inputs import Json
-from nimsweep.pipeline.folder import Folder
-from nimsweep.publish.tables import Tables
-from nimsweep.study.stored import sweep_of_results
+from nimsweep.pipeline.store.folder import Folder
+from nimsweep.publish.merged import Tables
+from nimsweep.study.resolved import sweep_of_results
 
 Tell = Callable[[str], None]
 _ROWS_IN_A_TASK = 200  # they share the values that the plain solver finds

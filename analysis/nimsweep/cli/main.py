@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 from typing import Any, NoReturn
 
-from nimsweep.api.interrupts import answer_interrupts
-from nimsweep.cli import positions, results, sequences, studies
+from nimsweep.cli import one_game, positions, results, studies
 from nimsweep.inputs import InputError, RunError
 from nimsweep.kernels import compiling
+from nimsweep.runner.interrupts import answer_interrupts
 
 COMPILER_NOTICE = "Compiling kernels for this machine; they are kept for next time."
 
@@ -31,7 +31,7 @@ def parser() -> Parser:
     top = Parser(prog="nimsweep", description="Proved periods and exact densities of impartial games.")
     top.add_argument("--version", action="store_true", help="print the version")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (studies, results, sequences, positions):
+    for module in (studies, results, one_game, positions):
         module.add_commands(commands)
     return top
 

@@ -7,8 +7,9 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from contextlib import redirect_stderr
 
-from nimsweep.api import drawing, solving
-from nimsweep.cli import Commands, games
+from nimsweep.api import graph as drawing
+from nimsweep.api import solve as solving
+from nimsweep.cli import Commands, game_flags
 from nimsweep.cli.status import Working
 from nimsweep.inputs import InputError, numbers, plural, text
 
@@ -16,7 +17,7 @@ from nimsweep.inputs import InputError, numbers, plural, text
 def _game(args: Namespace) -> solving.Game:
     keys = ("moves", "code", "rule", "play", "dollar", "bag", "max_heaps", "young", "all_but", "state")
     options = {key: getattr(args, key) for key in keys}
-    return solving.Game(games.game(args), parameters=games.parameters(args), **options)
+    return solving.Game(game_flags.game(args), parameters=game_flags.parameters(args), **options)
 
 
 def _change(before: tuple[object, ...], after: tuple[object, ...]) -> str:
@@ -68,12 +69,12 @@ def matches(args: Namespace) -> None:
 
 
 def _add_position(command: ArgumentParser) -> None:
-    command.add_argument("game", metavar="GAME", help=games.NAMES)
+    command.add_argument("game", metavar="GAME", help=game_flags.NAMES)
     command.add_argument(
         "position", nargs="+", metavar="POSITION", help="heaps, gaps or squares, such as 3,4,5; squares count from 0"
     )
-    command.add_argument("--moves", metavar="MOVES", help=f"the subtraction set, or a coin's steps: {games.MOVES}")
-    games.add_rules(command)
+    command.add_argument("--moves", metavar="MOVES", help=f"the subtraction set, or a coin's steps: {game_flags.MOVES}")
+    game_flags.add_rules(command)
     command.add_argument(
         "--state", metavar="STATE", help="what follows the heap in a position of --plugin, such as 0 or 2,true"
     )

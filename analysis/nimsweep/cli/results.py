@@ -10,7 +10,7 @@ _PRINTED_FAULTS = 50  # verification.json has all
 
 
 def verify(args: Namespace) -> int:
-    from nimsweep.api import verification
+    from nimsweep.api import verify as verification
 
     with Working("checking the files") as status:
         found = verification.verify(
@@ -34,7 +34,7 @@ def verify(args: Namespace) -> int:
 
 
 def export(args: Namespace) -> None:
-    from nimsweep.api import exporting
+    from nimsweep.api import export as exporting
 
     with Working("packing the files"):
         path = exporting.export(args.folder, args.output)

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 from nimsweep.cli import Commands
 from nimsweep.cli.status import Working
 from nimsweep.inputs import InputError, RunError, choice, plural
-from nimsweep.pipeline.stored import SNAKEMAKE_LOG
+from nimsweep.pipeline.store.stored import SNAKEMAKE_LOG
 
 if TYPE_CHECKING:
-    from nimsweep.api.planning import StudyLike
-    from nimsweep.api.watching import WatchedStudy
+    from nimsweep.api.watch import WatchedStudy
+    from nimsweep.runner.planning import StudyLike
 
 _SHORT_RUN_SECONDS = 3  # an edit waits for so short a run to end, as stopping it would cost the warm workers
 
 
 def _dry_run(args: Namespace, study: "StudyLike") -> None:
     from nimsweep.api.forecast import dry_request, forecasts
-    from nimsweep.api.progress import duration
     from nimsweep.inputs.memory import size_words
+    from nimsweep.runner.progress import duration
 
     with Working("starting"):
         request = dry_request(study, args.out, args.cores, args.profile, args.shard_seconds)
@@ -40,8 +40,8 @@ def _dry_run(args: Namespace, study: "StudyLike") -> None:
 
 
 def _run(args: Namespace, study: "StudyLike", meanwhile: Callable[[float], None] = lambda seconds: None) -> None:
-    from nimsweep.api import running
-    from nimsweep.api.progress import duration
+    from nimsweep.api import run as running
+    from nimsweep.runner.progress import duration
 
     began = time.monotonic()
     options = {key: getattr(args, key) for key in ("cores", "profile", "shard_seconds", "prune", "snakemake_args")}
@@ -78,7 +78,7 @@ def _complain(error: Exception) -> None:
 
 def _run_until_edited(args: Namespace, watched: "WatchedStudy") -> None:
     """A long run gives way to an edited study, but goes on if the edit has an error."""
-    from nimsweep.api.watching import Edited
+    from nimsweep.api.watch import Edited
 
     def look(seconds: float) -> None:
         if seconds > _SHORT_RUN_SECONDS and watched.is_edited():
@@ -98,8 +98,9 @@ def _run_until_edited(args: Namespace, watched: "WatchedStudy") -> None:
 
 
 def _watch(args: Namespace) -> None:
-    from nimsweep.api import launcher, running
-    from nimsweep.api.watching import Edited, WatchedStudy
+    from nimsweep.api import run as running
+    from nimsweep.api.watch import Edited, WatchedStudy
+    from nimsweep.runner import launcher
 
     watched = WatchedStudy(args.study)
     with launcher.kept_warm(), watched.breaking_into_plugins():

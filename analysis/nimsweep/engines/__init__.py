@@ -13,48 +13,48 @@ from nimsweep.games.welter import Welter
 
 # They are named, and imported only when asked for, so that solving one position loads no numpy.
 ENGINES: dict[tuple[type[Ruleset], str], str] = {
-    (Subtraction, "period"): "subtraction_period.SubtractionPeriod",
-    (Subtraction, "density"): "subtraction_density.SubtractionDensity",
-    (Subtraction, "position"): "heap_positions.SubtractionHeaps",
-    (AllBut, "position"): "all_but_positions.AllButHeaps",
-    (Octal, "period"): "octal.OctalPeriods",
-    (Octal, "density"): "octal.OctalDensities",
-    (Octal, "position"): "octal_positions.OctalHeaps",
-    (Nim, "position"): "heap_positions.NimHeaps",
-    (Northcott, "position"): "heap_positions.NimHeaps",
-    (Welter, "period"): "coin_period.MovingCoinPeriod",
-    (Welter, "density"): "coin_density.CoinCounts",
-    (Welter, "value"): "coin_value.CoinValues",
-    (Welter, "position"): "coin_positions.WelterCoins",
-    (SilverDollar, "period"): "coin_period.MovingCoinPeriod",
-    (SilverDollar, "density"): "coin_density.CoinCounts",
-    (SilverDollar, "value"): "coin_value.CoinValues",
-    (SilverDollar, "position"): "coin_positions.SilverDollarCoins",
-    (DollarVariant, "position"): "coin_positions.DollarVariantCoins",
-    (Dollar, "position"): "coin_positions.DollarCoins",
+    (Subtraction, "period"): "engines.subtraction.period.SubtractionPeriod",
+    (Subtraction, "density"): "engines.subtraction.density.SubtractionDensity",
+    (Subtraction, "position"): "positions.nim_and_subtraction.SubtractionHeaps",
+    (AllBut, "position"): "positions.all_but.AllButHeaps",
+    (Octal, "period"): "engines.octal.sweeps.OctalPeriods",
+    (Octal, "density"): "engines.octal.sweeps.OctalDensities",
+    (Octal, "position"): "positions.octal.OctalHeaps",
+    (Nim, "position"): "positions.nim_and_subtraction.NimHeaps",
+    (Northcott, "position"): "positions.nim_and_subtraction.NimHeaps",
+    (Welter, "period"): "engines.coins.period.MovingCoinPeriod",
+    (Welter, "density"): "engines.coins.density.CoinCounts",
+    (Welter, "value"): "engines.coins.value.CoinValues",
+    (Welter, "position"): "positions.coins.WelterCoins",
+    (SilverDollar, "period"): "engines.coins.period.MovingCoinPeriod",
+    (SilverDollar, "density"): "engines.coins.density.CoinCounts",
+    (SilverDollar, "value"): "engines.coins.value.CoinValues",
+    (SilverDollar, "position"): "positions.coins.SilverDollarCoins",
+    (DollarVariant, "position"): "positions.coins.DollarVariantCoins",
+    (Dollar, "position"): "positions.coins.DollarCoins",
 }
 _PLAIN: dict[tuple[type[Ruleset], str], str] = {
-    (HeapGame, "period"): "plain.PlainPeriod",
-    (HeapGame, "density"): "plain.PlainHeapDensity",
-    (HeapGame, "position"): "position.PlainHeaps",
-    (CoinGame, "period"): "plain.PlainPeriod",
-    (CoinGame, "density"): "plain.PlainCoinDensity",
-    (CoinGame, "value"): "plain.PlainValue",
-    (CoinGame, "position"): "position.PlainCoins",
+    (HeapGame, "period"): "engines.rules.plain.PlainPeriod",
+    (HeapGame, "density"): "engines.rules.plain.PlainHeapDensity",
+    (HeapGame, "position"): "positions.analysis.PlainHeaps",
+    (CoinGame, "period"): "engines.rules.plain.PlainPeriod",
+    (CoinGame, "density"): "engines.rules.plain.PlainCoinDensity",
+    (CoinGame, "value"): "engines.rules.plain.PlainValue",
+    (CoinGame, "position"): "positions.analysis.PlainCoins",
 }
 
 
 def _load(package: str, path: str) -> Any:
-    module, name = path.split(".")
+    module, name = path.rsplit(".", 1)
     return getattr(import_module(f"{package}.{module}"), name)
 
 
 def plain_path(game: type[Ruleset], measure: str) -> Any:
-    return _load("nimsweep.measures", _PLAIN[HeapGame if issubclass(game, HeapGame) else CoinGame, measure])
+    return _load("nimsweep", _PLAIN[HeapGame if issubclass(game, HeapGame) else CoinGame, measure])
 
 
 def engine_for(game: type[Ruleset], measure: str) -> Any:
     """Return the class that computes a measure of a game: an `Engine`, or for `position` an `Analysis`."""
     if (game, measure) in ENGINES:
-        return _load(__name__, ENGINES[game, measure])
+        return _load("nimsweep", ENGINES[game, measure])
     return plain_path(game, measure)

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nimsweep.batch import Array
+from nimsweep.engines.base import Progress
 from nimsweep.kernels.lazy import cycles
-from nimsweep.measures.engine import Progress
 
 if TYPE_CHECKING:
     from nimsweep.kernels.cycles import Blocks, Cycle

@@ -13,9 +13,9 @@ from nimsweep.inputs.fields import number
 from nimsweep.measures.base import Measure, Plays
 from nimsweep.measures.columns import GROUP, Column, Columns
 from nimsweep.measures.density import FirstHeaps
-from nimsweep.measures.figures import FEW, AnyFigure, Binned, Gallery, Tiles, figure
+from nimsweep.measures.figure_specs import FEW, AnyFigure, Binned, Gallery, Tiles, figure
 from nimsweep.measures.period import Periodic
-from nimsweep.measures.tables import Table, table
+from nimsweep.measures.table_specs import Table, table
 from nimsweep.measures.vocabulary import OCTAL_TERMS, Term
 from nimsweep.sources.base import Ranked
 from nimsweep.sources.codes import OctalCodes

@@ -1,1 +1,1 @@
-"""Plan shards, run one, reduce its rows, and merge the shards into tables. No game is named here."""
+"""From a checked study to its merged tables. No game is named here."""

@@ -1,1 +1,1 @@
-"""Figures, LaTeX, fits and the report, made from merged tables only. No game is named here."""
+"""What is made from the merged tables. `stage` publishes one sweep, and `report` closes the run."""

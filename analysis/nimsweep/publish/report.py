@@ -8,14 +8,17 @@ from pathlib import Path
 import yaml
 
 from nimsweep.inputs import Json
-from nimsweep.pipeline import cleanup, stored
-from nimsweep.pipeline.folder import FORMAT, SEARCHES, Draft
-from nimsweep.pipeline.inventory import Inventory
-from nimsweep.pipeline.jobs import Plan
-from nimsweep.publish import headlines, latex, page
+from nimsweep.pipeline.plan import cleanup
+from nimsweep.pipeline.plan.jobs import Plan
+from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store.folder import FORMAT, SEARCHES, Draft
+from nimsweep.pipeline.store.inventory import Inventory
+from nimsweep.publish import html_report
+from nimsweep.publish.tables import latex
+from nimsweep.publish.text import headlines
 from nimsweep.study import doubts
 from nimsweep.study.names import STYLE_COPY
-from nimsweep.study.stored import stored_sweep
+from nimsweep.study.resolved import stored_sweep
 from nimsweep.study.sweep import Sweep
 
 _LIBRARIES = ("numpy", "numba", "llvmlite", "polars", "joblib", "matplotlib", "pydantic", "snakemake")
@@ -94,7 +97,7 @@ def run(draft: Draft, plan: Plan, copies: Path) -> None:
         "sweeps": sweeps,
     }
     title = plan.study.get("title") or plan.name
-    draft.write("report.html", page.report(folder, title, manifest, shown, previews, files, resolved))
+    draft.write("report.html", html_report.report(folder, title, manifest, shown, previews, files, resolved))
     draft.write_json("manifest.json", manifest | {"files": dict(sorted((files | draft.hashes).items()))})
     for name in cleanup.remove_outdated(inventory, plan, {*files, *draft.paths}):
         print(f"Removed {name}, which the study no longer asks for.")

@@ -12,12 +12,17 @@ from typing import NamedTuple
 import polars as pl
 
 from nimsweep.inputs import InputError, Json, limits
-from nimsweep.pipeline import csv_export, frames, outputs, pieces
-from nimsweep.pipeline.folder import Draft, sha256
-from nimsweep.pipeline.jobs import Piece
-from nimsweep.publish import canvas, figures, findings, fits, headlines, latex, limiting, listings, page, wording
-from nimsweep.publish.grids import Grid
-from nimsweep.publish.tables import Tables
+from nimsweep.pipeline.plan import outputs, pieces
+from nimsweep.pipeline.plan.jobs import Piece
+from nimsweep.pipeline.store import csv_export, frames
+from nimsweep.pipeline.store.folder import Draft, sha256
+from nimsweep.publish import html_report
+from nimsweep.publish.figures import canvas, drawing
+from nimsweep.publish.fits import formulas, limiting_densities
+from nimsweep.publish.merged import Tables
+from nimsweep.publish.tables import contents, latex
+from nimsweep.publish.tables.printed import Grid
+from nimsweep.publish.text import findings, headlines, wording
 from nimsweep.study import doubts
 from nimsweep.study.sweep import Sweep
 
@@ -58,14 +63,14 @@ def _noting_errors(place: str, made: Made) -> Iterator[None]:
 def _figure(made: Made, tables: Tables, name: str, style: Path | None) -> None:
     with _noting_errors(f"figures.{name}", made), canvas.styled(style):
         try:
-            drawn = figures.draw(tables, name, outputs.figures(tables.sweep)[name])
+            drawn = drawing.draw(tables, name, outputs.figures(tables.sweep)[name])
         except canvas.NothingToShow as reason:
             made.facts["left_out"] = {name: str(reason)}
             print(f"Left out the figure {name}, as {reason}.")
             return
         stem = outputs.figure_stem(tables.sweep, name)
         canvas.save(made.draft, stem, drawn.figure, drawn.data)
-        if preview := canvas.preview(drawn.figure, page.SCALE):
+        if preview := canvas.preview(drawn.figure, html_report.SCALE):
             made.facts["previews"] = {stem: b64encode(preview).decode()}
         made.facts.update(figures={name: stem}, captions={name: drawn.caption})
 
@@ -76,19 +81,19 @@ def _write_tables(made: Made, sweep: Sweep, grids: Mapping[str, Grid]) -> None:
             spec = sweep.keys.tables.get(name)
             label = (spec and spec.label) or latex.default_label(sweep.name, name)
             made.draft.write(outputs.latex_name(sweep, name), latex.table(grid, label, spec))
-            made.facts.setdefault("tables", {})[outputs.latex_name(sweep, name)] = page.table(grid)
+            made.facts.setdefault("tables", {})[outputs.latex_name(sweep, name)] = html_report.table(grid)
 
 
 def _fit(made: Made, tables: Tables) -> None:
     sweep = tables.sweep
     grids = {}
     with _noting_errors("fit", made):
-        found = fits.found(tables)
+        found = formulas.found(tables)
         made.draft.write_json(outputs.fit_name(sweep), {result.key: result.plain() for result in found})
-        made.facts["findings"] = fits.sentences(found)
+        made.facts["findings"] = formulas.sentences(found)
         if sweep.fits_limits():
-            grids["limits"] = limiting.grid(tables, found)
-        grids["fit"] = fits.grid(tables, found)
+            grids["limits"] = limiting_densities.grid(tables, found)
+        grids["fit"] = formulas.grid(tables, found)
     taken = {name.casefold() for name in sweep.keys.tables}
     _write_tables(made, sweep, {name: grid for name, grid in grids.items() if name not in taken})
 
@@ -124,9 +129,9 @@ def make(piece: Piece, tables: Tables, style: Path | None) -> Made:
             _fit(made, tables)
         elif piece.kind == "table":
             with _noting_errors(f"tables.{piece.name}", made):
-                _write_tables(made, sweep, {piece.name: listings.users_grid(tables, piece.name)})
+                _write_tables(made, sweep, {piece.name: contents.users_grid(tables, piece.name)})
         elif piece.kind == "default tables":
-            _write_tables(made, sweep, listings.default_grids(tables))
+            _write_tables(made, sweep, contents.default_grids(tables))
         elif piece.name:
             _write_csv(made.draft, tables.of(piece.name), outputs.group_csv_name(sweep, piece.name))
         else:

@@ -7,6 +7,7 @@ import numpy as np
 
 from nimsweep.batch import Array, Batch, Row, Schema
 from nimsweep.engines import engine_for
+from nimsweep.engines.base import Engine, Memory, Progress, Rehearsal
 from nimsweep.games import registry
 from nimsweep.games.ruleset import parameters_of
 from nimsweep.inputs import InputError, Misplaced
@@ -14,7 +15,6 @@ from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Variant
 from nimsweep.measures.columns import Column, Columns
-from nimsweep.measures.engine import Engine, Memory, Progress, Rehearsal
 from nimsweep.study.keys import Comparison
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from nimsweep.batch import Batch, Layout, Row, Schema
 from nimsweep.engines import engine_for
+from nimsweep.engines.base import Engine, Progress
 from nimsweep.expressions import Expression
 from nimsweep.games import registry
 from nimsweep.inputs import InputError, Json, Misplaced, suggest
@@ -14,9 +15,8 @@ from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Monomial, Variant
 from nimsweep.measures.columns import RESERVED, Column, Columns
-from nimsweep.measures.engine import Engine, Progress
-from nimsweep.measures.figures import AnyFigure, Binned
-from nimsweep.study import doubts, small
+from nimsweep.measures.figure_specs import AnyFigure, Binned
+from nimsweep.study import doubts, small_sweeps
 from nimsweep.study.comparing import Compared, Side
 from nimsweep.study.keys import Common
 from nimsweep.study.names import file_name, is_plain_name
@@ -188,7 +188,7 @@ class Sweep:
     @cached_property
     def is_small(self) -> bool:
         """Whether its rows may come from the plain solver, to spare the kernels."""
-        return small.is_small(self.engine)
+        return small_sweeps.is_small(self.engine)
 
     def compute(self, variant: Variant, ranks: range, progress: Progress | None = None) -> Batch:
         """Return the rows of these ranks, with every column."""
@@ -196,7 +196,7 @@ class Sweep:
         if not inputs.size:
             return Batch.of([], self.schema, self.labels)
         if self.is_small:
-            rows = small.compute(self.engine, inputs, variant, progress)
+            rows = small_sweeps.compute(self.engine, inputs, variant, progress)
         else:
             rows = self.engine.compute(inputs, variant, progress)
         rows.labels = self.labels

@@ -1,0 +1,127 @@
+"""The commands for the sequence of one game."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from nimsweep.cli import Commands, game_flags
+from nimsweep.cli.status import Working
+from nimsweep.games import registry
+from nimsweep.inputs import activity
+from nimsweep.inputs.numbers import whole
+
+
+def _observed_in_words(row: dict[str, Any]) -> str:
+    if row["observed_period"] is None:
+        return "no period observed; raise --max-heaps"
+    return "observed period {observed_period}, preperiod {observed_preperiod}, saltus {observed_saltus}".format(**row)
+
+
+def _in_words(row: dict[str, Any], args: Namespace) -> str:
+    from nimsweep.batch import describe
+
+    lines = [describe(row, ("code", "all_but", "moves", "fixed", *(game_flags.parameters(args) or ()), "rule", "play"))]
+    if row.get("standard_form") != row.get("code"):
+        lines[0] += f"; standard form {row['standard_form']}"
+    if "observed_period" in row:
+        return f"{lines[0]}\nnothing is proved, as the game has no window\n{_observed_in_words(row)}"
+    if not row["proved"]:
+        cure = "raise --max-heaps, unless window() gives None here" if args.plugin else "raise --max-heaps"
+        return f"{lines[0]}\nno period proved within {whole(args.max_heaps):,} heaps; {cure}"
+    if row["period"]:
+        growth = f"saltus {row['saltus']:,}" if row["saltus"] else f"largest value {row['max_value']:,}"
+        lines.append(f"nim values: period {row['period']}, preperiod {row['preperiod']}, {growth}")
+    density = f"P-density {row['p_count']}/{row['outcome_period']} = {row['p_density']:.4g}"
+    lines.append(f"outcomes:   period {row['outcome_period']}, preperiod {row['outcome_preperiod']}, {density}")
+    return "\n".join(lines)
+
+
+def _word(row: dict[str, Any]) -> str:
+    """Write the preperiod, and then the period in brackets. Outcomes are 0 for P and 1 for N."""
+    prefix = "" if row["period"] else "outcome_"
+    if "observed_period" in row:
+        prefix = "observed_"
+    start, saltus = row[f"{prefix}preperiod"], row.get(f"{prefix}saltus")
+    separator = " " if max(row["sequence"]) > 9 else ""
+    head, cycle = (separator.join(map(str, terms)) for terms in (row["sequence"][:start], row["sequence"][start:]))
+    word = f"{head}{separator}({cycle})".lstrip()
+    return f"{word} +{saltus}" if saltus else word
+
+
+def _options(args: Namespace) -> dict[str, Any]:
+    moves = " ".join(args.moves) if args.moves else None
+    options = {"moves": moves, "game": game_flags.game(args), "parameters": game_flags.parameters(args)}
+    return options | {key: getattr(args, key) for key in ("code", "fixed", "all_but", "rule", "play")}
+
+
+def period(args: Namespace) -> None:
+    from nimsweep.api import sequences
+
+    heaps, options = 0, _options(args)
+    if isinstance(args.max_heaps, registry.Unsaid):
+        args.max_heaps = sequences.default_budget(options["game"])
+
+    def count(more: int) -> None:
+        nonlocal heaps
+        heaps += more
+        working.show(f"{heaps:,} heaps computed")
+
+    with Working("looking for the period") as working:
+        row = sequences.period(values=args.values, max_heaps=args.max_heaps, progress=count, word=args.word, **options)
+    print(json.dumps(row) if args.json else _in_words(row, args))
+    if args.word and not args.json and row["sequence"]:
+        print(_word(row))
+
+
+def values(args: Namespace) -> None:
+    from nimsweep.api import sequences
+
+    start = 0
+    with Working("computing the values") as working:
+        for block in sequences.value_blocks(heaps=args.heaps, **_options(args)):
+            if sys.stdout.isatty():  # the values themselves show the progress
+                working.stop()
+            if args.bfile:
+                print("".join(f"{n} {value}\n" for n, value in enumerate(block.tolist(), start)), end="")
+            else:
+                print(" " if start else "", " ".join(map(str, block.tolist())), sep="", end="")
+            start += len(block)
+            activity.tell(f"{start:,} values written")
+    if not args.bfile:
+        print()
+
+
+def _add_game(command: ArgumentParser) -> None:
+    command.add_argument(
+        "moves",
+        nargs="*",
+        metavar="MOVES",
+        help=f"{game_flags.MOVES}; for coins, the allowed steps; or an octal code",
+    )
+    command.add_argument(
+        "--game", default=registry.DEFAULT, help=f"{game_flags.NAMES} (default: subtraction, or the plug-in's one game)"
+    )
+    command.add_argument("--fixed", metavar="SQUARES", help="the coins that stay while the last moves out")
+    game_flags.add_rules(command)
+
+
+def add_commands(commands: Commands) -> None:
+    command = commands.add_parser("period", help="prove the period of one game")
+    _add_game(command)
+    command.add_argument("--values", metavar="nim|outcome", default="nim", help="`outcome` skips the nim values")
+    command.add_argument(
+        "--max-heaps",
+        metavar="N",
+        default=registry.Unsaid("1e8"),
+        help="the budget (default: 1e8; octal: 20000; without a window: 2000)",
+    )
+    command.add_argument("--word", action="store_true", help="also print the sequence, as preperiod(period)")
+    command.add_argument("--json", action="store_true", help="print one row of the period table")
+    command.set_defaults(command=period)
+
+    command = commands.add_parser("values", help="print the first nim values of one game")
+    _add_game(command)
+    command.add_argument("--heaps", metavar="N", default="100", help="how many (default: 100)")
+    command.add_argument("--bfile", action="store_true", help="print `n value` lines, as for the OEIS")
+    command.set_defaults(command=values)

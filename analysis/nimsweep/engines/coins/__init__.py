@@ -1,0 +1,1 @@
+"""Periods, densities and values of Welter's game and the silver dollar."""

@@ -1,0 +1,1 @@
+"""Periods and densities of octal games."""

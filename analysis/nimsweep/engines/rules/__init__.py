@@ -1,0 +1,1 @@
+"""Every measure of any game, from its `options` alone."""

@@ -1,0 +1,1 @@
+"""Periods and densities of subtraction games, and the choice of a kernel for each set."""

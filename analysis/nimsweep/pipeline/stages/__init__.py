@@ -1,0 +1,1 @@
+"""One file for each rule of the workflow that makes a table: shard, merge, check and group."""

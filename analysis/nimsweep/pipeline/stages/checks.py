@@ -1,0 +1,34 @@
+"""Test a sweep's checks on its merged table, and store the verdicts."""
+
+import polars as pl
+
+from nimsweep.inputs import Json
+from nimsweep.pipeline.reduce import verdicts
+from nimsweep.pipeline.reduce.verdicts import Verdict
+from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store.folder import Draft, Folder
+from nimsweep.pipeline.store.frames import read_batches
+from nimsweep.study.sweep import Sweep
+
+_SCHEMA = dict(zip(Verdict._fields, (pl.String, pl.Int64, pl.Int64, pl.Int64, pl.List(pl.String), pl.String, pl.Int64)))
+
+
+def as_frame(judged: list[Verdict]) -> pl.DataFrame:
+    frame = pl.DataFrame(judged, _SCHEMA, orient="row")  # type: ignore[arg-type]
+    return frame if any(verdict.given for verdict in judged) else frame.drop("given", "given_undecided")
+
+
+def store(draft: Draft, sweep: Sweep, judged: list[Verdict]) -> Json:
+    with draft.writing(stored.table_name(sweep.stem, "checks")) as path:
+        as_frame(judged).write_parquet(path)
+    return {"checks": [verdict.plain() for verdict in judged]}
+
+
+def of_stored_rows(folder: Folder, sweep: Sweep) -> list[Verdict]:
+    names = {name for check in sweep.keys.checks.values() for name in check.names}
+    batches = read_batches(stored.scan(folder, stored.table_name(sweep.stem)), sweep.layout(), names)
+    return verdicts.combine([verdicts.judge(batch, sweep.keys.checks) for batch in batches])
+
+
+def run(draft: Draft, sweep: Sweep) -> Json:
+    return store(draft, sweep, of_stored_rows(draft.folder, sweep))

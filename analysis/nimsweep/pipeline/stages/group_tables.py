@@ -1,0 +1,36 @@
+"""Store the tables of a sweep's `groups`. Without `keep` they are made from its merged table."""
+
+import polars as pl
+
+from nimsweep.batch import Batch
+from nimsweep.inputs import Json
+from nimsweep.pipeline.reduce import groups
+from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store.folder import FORMAT, Draft, Folder
+from nimsweep.pipeline.store.frames import read_batches, to_frame
+from nimsweep.study.sweep import Sweep
+
+
+def as_frame(sweep: Sweep, name: str, tally: Batch) -> pl.DataFrame:
+    return to_frame(groups.table(sweep, name, tally), sweep.layout(name).schema).rechunk()
+
+
+def store(draft: Draft, sweep: Sweep, tallies: groups.Tallies) -> Json:
+    for name, tally in tallies.items():
+        frame = as_frame(sweep, name, tally)
+        with draft.writing(stored.group_name(sweep.stem, name)) as path:
+            frame.write_parquet(path, metadata={"nimsweep.format": str(FORMAT)})
+    return {"groups": {name: tally.size for name, tally in tallies.items()}}
+
+
+def of_stored_rows(folder: Folder, sweep: Sweep) -> groups.Tallies:
+    names = set(sweep.measure.varied())
+    for group in sweep.keys.groups.values():
+        expressions = [*group.by.values(), group.where, *(statistic.expression for statistic in group.statistics())]
+        names.update(*(expression.names for expression in expressions if expression))
+    table = stored.scan(folder, stored.table_name(sweep.stem))
+    return groups.tally_all(sweep, read_batches(table, sweep.layout(), names))
+
+
+def run(draft: Draft, sweep: Sweep) -> Json:
+    return store(draft, sweep, of_stored_rows(draft.folder, sweep))

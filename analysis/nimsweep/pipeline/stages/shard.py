@@ -1,0 +1,116 @@
+"""Compute one shard: joblib threads take runs of batches, and the results are put together in order."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from joblib import Parallel, delayed
+
+from nimsweep.batch import Batch
+from nimsweep.engines import long_search
+from nimsweep.engines.base import Progress
+from nimsweep.inputs import Json
+from nimsweep.measures.base import Variant
+from nimsweep.pipeline.plan import workload
+from nimsweep.pipeline.plan.jobs import Job
+from nimsweep.pipeline.reduce import groups, selection
+from nimsweep.pipeline.reduce.reduction import Accumulator, Reduction
+from nimsweep.pipeline.reduce.summary import Counts
+from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store.folder import SEARCHES, Draft, Folder, Stamp
+from nimsweep.pipeline.store.frames import to_batch, to_frame
+from nimsweep.study.sweep import Sweep
+
+CANDIDATES = "notable"  # the file of a shard's candidate rows, as the first release named it
+_PART_NUMBERS = 1 << 20  # fewer rows than hold this many numbers do not get a file of their own
+_PART_BATCHES = 500  # unless they are spread over this many batches
+_BATCHES_HELD, _BATCHES_REDUCED = 2, 64  # in a task: where their rows wait to be written, and where few are kept
+
+
+def tasks(sweep: Sweep, ranks: range) -> Iterator[list[range]]:
+    """Group the batches into runs of about the same short time."""
+    # Once glibc has freed a block this large it keeps smaller ones for reuse, and a batch takes no page faults.
+    np.empty(31 << 20, np.uint8)
+    task: list[range] = []
+    spent, most_batches = 0.0, _BATCHES_REDUCED if sweep.keys.keeps_top else _BATCHES_HELD
+    for batch, seconds in workload.batches(workload.survey(sweep, ranks)):
+        task.append(batch)
+        spent += seconds
+        if spent > workload.BATCH_SECONDS or len(task) == most_batches:
+            yield task
+            task, spent = [], 0
+    if task:
+        yield task
+
+
+def compute(
+    sweep: Sweep, variant: Variant, task: list[range], unproved: int = 0, progress: Progress | None = None
+) -> tuple[Reduction, list[Batch]]:
+    """Return a task's reduction and, without `top`, its rows to store. At least `unproved` such rows precede it."""
+    reductions, batches = Accumulator(sweep), []
+    where = selection.Filter(sweep, unproved) if sweep.keys.keep and not sweep.keys.keeps_top else None
+    for ranks in task:
+        batch = sweep.compute(variant, ranks, progress)
+        reductions.add(Reduction.of(sweep, batch))
+        if not sweep.keys.keeps_top:
+            batches.append(where.rows(batch) if where else batch)
+    return replace(reductions.total(), matched=where.matched if where else 0), batches
+
+
+def run(
+    draft: Draft, sweep: Sweep, job: Job, threads: int, done: Callable[[int], None], progress: Progress | None = None
+) -> Json:
+    """`done` is told how many ranks are done, and `progress` of the heaps of a long sequence."""
+    variant, began = sweep.measure.variants()[job.variant], time.process_time()
+    enough = _PART_NUMBERS // sweep.numbers_per_row()
+
+    def write(part: str, frame: pl.DataFrame) -> None:
+        with draft.writing(f"shards/{job.name}/{part}.parquet") as path:
+            frame.write_parquet(path, compression="zstd", compression_level=1, statistics=False)
+
+    def write_rows(start: int, batches: list[Batch]) -> None:
+        write(f"rows-{start:020}", to_frame(Batch.join(batches), sweep.schema))
+
+    def work(task: list[range]) -> tuple[range, Reduction, list[Batch]]:
+        with long_search.saved_in(draft.folder / SEARCHES):
+            reduction, batches = compute(sweep, variant, task, reductions.unproved, progress)
+        if sum(batch.size for batch in batches) >= enough:  # written here, as joblib would let results pile up
+            write_rows(task[0].start, batches)
+            batches = []
+        return range(task[0].start, task[-1].stop), reduction, batches
+
+    pool = Parallel(threads, backend="threading", return_as="generator", batch_size=1)
+    reductions, start = Accumulator(sweep), job.start
+    waiting: list[Batch] = []
+    for ranks, reduction, batches in pool(map(delayed(work), tasks(sweep, range(job.start, job.stop)))):
+        reductions.add(reduction)
+        waiting += [batch for batch in batches if batch.size]
+        full = len(waiting) >= _PART_BATCHES or sum(batch.size for batch in waiting) >= enough
+        if not batches or ranks.stop == job.stop or full:
+            if waiting:
+                write_rows(start, waiting)
+            waiting, start = [], ranks.stop
+        done(ranks.stop - job.start)
+    total = reductions.total()
+    write(CANDIDATES, to_frame(total.candidates, sweep.schema))
+    write("counts", pl.DataFrame(total.counts._asdict()))
+    for number, (name, tally) in enumerate(total.tallies.items()):
+        write(f"groups-{number:04}", to_frame(tally, groups.schema(sweep, name)))
+    seconds = round(time.process_time() - began, 3)
+    return {"rows": total.rows, "unproved": total.unproved, "verdicts": total.verdicts, "seconds": seconds}
+
+
+def load(folder: Folder, sweep: Sweep, stamp: Stamp) -> tuple[Reduction, list[str]]:
+    """Return a stored shard's reduction, and the files of its rows in order."""
+    of_groups = sorted(name for name in stamp.files if "/groups-" in name)
+    counts, candidates, *rows = sorted(stamp.files.keys() - of_groups)
+    tallies = {
+        group: to_batch(stored.scan(folder, name).collect(), groups.schema(sweep, group))
+        for group, name in zip(sweep.keys.groups, of_groups)
+    }
+    facts, frame = stamp.facts, stored.scan(folder, candidates).collect()
+    binned = Counts(*(column.to_numpy() for column in stored.scan(folder, counts).collect()))
+    candidate_rows = to_batch(frame, sweep.schema, sweep.labels)
+    return Reduction(facts["rows"], facts["unproved"], binned, facts["verdicts"], candidate_rows, tallies), rows

@@ -1,0 +1,122 @@
+"""A quantity against a growing size, with a named curve for each game. Too many games are shown at the last size."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from nimsweep.inputs import plural
+from nimsweep.measures.figure_specs import FEW, Curves
+from nimsweep.publish.figures import canvas, plots
+from nimsweep.publish.figures.canvas import Drawn, NothingToShow
+from nimsweep.publish.merged import Tables
+from nimsweep.publish.text import wording
+
+_PANELS, _NAMED_ROWS = 6, 50
+_DASHES = ("-", (0, (5, 1.5)), (0, (1.5, 1.2)), (0, (5, 1.2, 1.2, 1.2)))
+_INCHES_A_ROW = 0.14
+
+
+def _names(tables: Tables, rows: pl.DataFrame, columns: list[str]) -> pl.Series:
+    if not columns:
+        return pl.Series([""] * len(rows))
+    distinct = rows.select(columns).unique(maintain_order=True)
+    named = distinct.with_columns(
+        pl.Series(" name", [wording.name(tables.sweep, row, columns) for row in distinct.to_dicts()])
+    )
+    return rows.join(named, on=columns, how="left", nulls_equal=True, maintain_order="left")[" name"]
+
+
+def _curve(panel: Axes, line: pl.DataFrame, number: int, count: int) -> Line2D:
+    """Curves that coincide still show, by their dashes and their staggered marks."""
+    marks: Any = {"marker": canvas.MARKERS[number], "ms": 3, "mew": 0, "c": canvas.colour(number), "lw": 0.9}
+    marks["ls"] = _DASHES[number % len(_DASHES)]
+    if len(line) > 20:
+        marks["markevery"] = (0.12 * number / count, 0.12)
+    return panel.plot(line["x"], line["y"], **marks)[0]
+
+
+def _as_curves(tables: Tables, spec: Curves, data: pl.DataFrame) -> Figure:
+    titles, names = (data[column].unique(maintain_order=True).to_list() for column in ("panel", "color"))
+    figure, axes = canvas.panels(titles)
+    handles = {}
+    for panel, title in zip(axes, titles):
+        panel.set(xscale="log" if spec.xlog else "linear", yscale="log" if spec.ylog else "linear")
+        slopes: plots.Handles = {}
+        for number, name in enumerate(names):
+            if len(line := data.filter(panel=title, color=name)):
+                handles[name] = _curve(panel, line, number, len(names))
+                if spec.slope and len(names) <= 3:
+                    slopes |= plots.slope(panel, line, canvas.colour(number))
+        if slopes:
+            panel.legend(slopes.values(), slopes, fontsize=7)
+    canvas.name_axes(axes, wording.noun(tables.sweep, spec.x), wording.noun(tables.sweep, spec.y))
+    canvas.tidy(axes[0].xaxis, whole=True)
+    canvas.tidy(axes[0].yaxis, data["y"].dtype.is_integer())
+    if names != [""]:
+        canvas.legend_above(figure, {name: handles[name] for name in names}, "")
+    return figure
+
+
+def _at_the_end(tables: Tables, spec: Curves, data: pl.DataFrame) -> Figure:
+    titles, names = (data[column].unique(maintain_order=True).to_list() for column in ("panel", "color"))
+    figure, axes = canvas.panels(titles)
+    for panel, title in zip(axes, titles):
+        part = data.filter(panel=title)
+        if len(names) > _NAMED_ROWS:
+            panel.hist(part["y"], np.histogram_bin_edges(data["y"], 40).tolist(), rwidth=0.85)
+            canvas.tidy(panel.yaxis, whole=True)
+        else:
+            panel.plot(part["y"], list(map(names.index, part["color"])), "o", ms=3, mew=0)
+            panel.set_yticks(range(len(names)), [canvas.literal(name, 40) for name in names])
+            panel.set_ylim(len(names) - 0.5, -0.5)
+            panel.grid(axis="y", lw=0.3, c="0.85")
+    canvas.tidy(axes[0].xaxis, data["y"].dtype.is_integer())
+    if len(names) <= _NAMED_ROWS:
+        figure.set_figheight((0.7 + _INCHES_A_ROW * len(names)) * ((len(titles) + 1) // 2))
+    canvas.name_axes(axes, wording.noun(tables.sweep, spec.y), "number of games" if len(names) > _NAMED_ROWS else "")
+    return figure
+
+
+def _label_for_panels(tables: Tables, games: pl.DataFrame) -> list[str]:
+    """Return a label such that a panel for each of its values leaves few curves in each, if there is one."""
+    for name in games.columns:
+        if games[name].n_unique() * len(tables.variants()) <= _PANELS and games.drop(name).n_unique() <= FEW:
+            return [name]
+    return []
+
+
+def draw(tables: Tables, spec: Curves) -> Drawn:
+    sweep, last = tables.sweep, tables.sweep.measure.headline_rows()
+    columns = [name for name in sweep.measure.axes() if name != spec.x]
+    table = tables.rows.select(*dict.fromkeys([*sweep.varied, *columns, spec.x]), **{" y": spec.y}).drop_nulls(" y")
+    ends = table.filter(**last).collect()
+    columns = [name for name in columns if ends[name].n_unique() > 1]
+    games = ends.select(columns).n_unique() if columns else 1
+    across = _label_for_panels(tables, ends.select(columns)) if games > FEW and len(columns) > 1 else []
+    as_curves = (games <= FEW or bool(across)) and table.select(pl.col(spec.x).n_unique()).collect().item() > 1
+    rows = table.collect() if as_curves else ends
+    if not len(rows) or not rows[" y"].max():
+        zero = "0 throughout" if as_curves else f"0 with {wording.name(sweep, last, last)}"
+        raise NothingToShow(f"the {wording.noun(sweep, spec.y)} is {zero}" if len(rows) else "there are no rows")
+    if len(rows) == 1:
+        raise NothingToShow("there is only one row to draw")
+    data = pl.DataFrame({
+        "panel": _names(tables, rows, [*sweep.varied, *across]),
+        "x": rows[spec.x],
+        "y": rows[" y"],
+        "color": _names(tables, rows, [name for name in columns if name not in across]),
+    })  # fmt: skip
+    noun, notes = wording.noun(sweep, spec.y), []
+    if as_curves:
+        if spec.ylog and (zeros := int((data["y"] <= 0).sum())):
+            data, notes = data.filter(pl.col("y") > 0), [f"Without {plural(zeros, 'point')} at 0, on a log scale."]
+        figure, caption = _as_curves(tables, spec, data), f"The {noun} against the {wording.noun(sweep, spec.x)}"
+    else:
+        figure = _at_the_end(tables, spec, data)
+        caption = f"The {noun} of each game with {wording.name(sweep, last, last)}"
+    data = data if data["panel"].n_unique() > 1 else data.drop("panel")
+    return Drawn(figure, data, notes, f"{caption}, in {wording.scope(sweep)}.")

@@ -1,0 +1,205 @@
+"""Figures that count every row, kept or not. They show exact values where those are few, and else bins."""
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from nimsweep.inputs import plural
+from nimsweep.kernels.bins import FRACTION_BINS
+from nimsweep.measures.figure_specs import Binned
+from nimsweep.publish.figures import canvas
+from nimsweep.publish.figures.canvas import Drawn, NothingToShow
+from nimsweep.publish.figures.cell_images import Cells
+from nimsweep.publish.figures.colours import Colours
+from nimsweep.publish.merged import Tables
+from nimsweep.publish.text import wording
+
+_COLUMNS = 300  # more groups than this share columns
+_POINTS = 1500  # up to so many are drawn singly
+_STEMS = 150  # and so many values of a distribution
+_FEW_VALUES = 64  # whole numbers up to this get bars, on a linear scale
+_MOST_ROWS = 10**6  # that are read for their exact values
+
+
+def _width_of_a_value(tables: Tables, quantity: str) -> int:
+    return 1 if tables.sweep.schema[quantity] == "int" else 0
+
+
+def _exact(tables: Tables, quantity: str, keys: list[str], most: int) -> pl.DataFrame | None:
+    """Return a bin for each value, if all rows are stored and their values are few."""
+    if not tables.has_every_row or tables.stored_rows > _MOST_ROWS:
+        return None
+    value = pl.col(quantity).cast(pl.Float64)
+    counted = tables.rows.group_by(*keys, low=value).agg(count=pl.len().cast(pl.Int64)).collect()
+    if len(counted) > most * len(tables.variants()):
+        return None
+    high = pl.col("low") + _width_of_a_value(tables, quantity)
+    return counted.select(*keys, "low", high.alias("high"), "count").sort(*keys, "low")
+
+
+def _groups_in_a_column(bins: pl.DataFrame, group: str) -> int:
+    width = bins.select(pl.col(group).max() - pl.col(group).min()).item()
+    return int(width // _COLUMNS + 1) if bins[group].n_unique() > 1.5 * _COLUMNS else 1
+
+
+def _cells(bins: pl.DataFrame, group: str, step: int) -> pl.DataFrame:
+    x = (pl.col(group) - 1) // step * step + (step + 1) / 2
+    return bins.group_by(x, "low", "high").agg(pl.col("count").sum()).sort(group, "low")
+
+
+def _spread(panel: Axes, cells: pl.DataFrame, scale: ScalarMappable, step: int) -> None:
+    x, low, high, count = (column.to_numpy() for column in cells)
+    xs, ys = np.unique(x), np.unique([low, high])
+    grid = np.zeros((len(ys) - 1, len(xs)))
+    grid[np.searchsorted(ys, low), np.searchsorted(xs, x)] = count
+    edges = np.array([xs[0] - step / 2, *(xs[1:] + xs[:-1]) / 2, xs[-1] + step / 2])
+    Cells(panel, scale.to_rgba(np.ma.masked_equal(grid, 0), bytes=True), edges, ys - 0.5)
+
+
+def _dots(panel: Axes, cells: pl.DataFrame, colours: Colours, size: float) -> None:
+    """A bin of several values is drawn as a stroke over them all."""
+    x, low, high, _ = (column.to_numpy() for column in cells)
+    shades = colours.of_each(cells["count"])
+    single = high - low <= 1
+    panel.scatter(x[single], low[single], c=shades[single], s=size**2, linewidths=0)
+    panel.vlines(x[~single], low[~single] - 0.5, high[~single] - 0.5, shades[~single], lw=size)
+
+
+def _scale(panel: Axes, which: str, bins: pl.DataFrame) -> None:
+    """Whole numbers go on a log scale once they spread widely, with room for 0."""
+    low, high = bins.select(pl.col("low").min(), pl.col("high").max()).row(0)
+    set_scale, set_limits = getattr(panel, f"set_{which}scale"), getattr(panel, f"set_{which}lim")
+    if high <= _FEW_VALUES or high <= 10 * low:
+        return
+    if low:
+        set_scale("log")
+        set_limits(low * 0.6, high * 1.5)
+    else:
+        set_scale("symlog", linthresh=1, linscale=0.5)
+        set_limits(-0.5, high * 1.5)
+
+
+def _against_group(tables: Tables, quantity: str, figure: Figure, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
+    everything, group = pl.concat(bins for _, bins in parts), tables.sweep.measure.group
+    step = _groups_in_a_column(everything, group)
+    cells = [_cells(bins, group, step) for _, bins in parts]
+    counts, axes = pl.concat(cells)["count"], [panel for panel, _ in parts]
+    as_dots = len(counts) <= _POINTS * len(parts)
+    colours = Colours(counts, log=True, ordered=True)
+    size = canvas.mark_size(len(counts) / len(parts), 45, least=1.5, most=4)
+    scale = ScalarMappable(LogNorm(1, max(2, counts.to_numpy().max())))
+    for (panel, _), part, variant in zip(parts, cells, tables.variants().values()):
+        if len(part) and as_dots:
+            _dots(panel, part, colours, size)
+        elif len(part):
+            _spread(panel, part, scale, step)
+        unsure = tables.records.filter(pl.col("unproved") > 0, record=quantity, **variant)
+        if len(unsure):
+            panel.plot(unsure[group], unsure[quantity], "^", c=canvas.colour(3), ms=3)
+    _scale(panel, "y", everything)
+    canvas.tidy(panel.xaxis, whole=True)
+    canvas.tidy(panel.yaxis, whole=True)
+    canvas.name_axes(axes, tables.heading(group), tables.heading(quantity))
+    counted = f"number of {wording.unit(tables.sweep)}s"
+    if not as_dots:
+        canvas.tidy(figure.colorbar(scale, ax=axes, label=counted, aspect=25).ax.yaxis, whole=True)
+    elif colours.classes != [1]:
+        listed = [] if colours.scale else colours.classes
+        dots = {count: Line2D([], [], c=colours.of(count), marker="o", ls="", ms=4, mew=0) for count in listed}
+        colours.explain(figure, axes, counted, dots)
+
+
+def _distribution(tables: Tables, quantity: str, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
+    whole, unit = tables.sweep.schema[quantity] == "int", wording.unit(tables.sweep)
+    everything, heights = pl.concat(bins for _, bins in parts), []
+    averaged = everything.select((pl.col("high") - pl.col("low")).max()).item() > 1
+    for panel, bins in parts:
+        low, high, count = (bins[name].to_numpy() for name in ("low", "high", "count"))
+        heights += list(count / np.maximum(1, high - low))
+        if len(bins) and averaged:
+            edges = np.unique([low, high])
+            height = np.zeros(len(edges) - 1)
+            height[np.searchsorted(edges, low)] = count / (high - low)
+            panel.stairs(height, edges - 0.5, fill=True)
+        elif whole and everything["high"].to_numpy().max() <= _FEW_VALUES:
+            panel.bar(low, count, 0.8)
+        else:
+            panel.vlines(low, 0, count, lw=1.2)
+            panel.plot(low, count, "o", ms=2.5 if len(everything) < 60 else 0, mew=0)
+    if whole:
+        _scale(panel, "x", everything)
+    if max(heights) > 100 * min(heights):
+        panel.set_yscale("log")
+        panel.set_ylim(min(heights) / 3, max(heights) * 2)
+    else:
+        panel.set_ylim(0, max(heights) * 1.05)
+    canvas.tidy(panel.xaxis, whole)
+    canvas.tidy(panel.yaxis, not averaged)
+    words = f"{unit}s per value (bin average)" if averaged else f"number of {unit}s"
+    canvas.name_axes([panel for panel, _ in parts], wording.noun(tables.sweep, quantity), words)
+
+
+def _binned(tables: Tables, spec: Binned) -> pl.DataFrame:
+    data = tables.summary.filter(quantity=spec.quantity)
+    if spec.against_group:
+        return data
+    keys = [name for name in data.columns if name not in (tables.sweep.measure.group, "count")]
+    return data.group_by(keys).agg(pl.col("count").sum()).sort(keys)
+
+
+def _caption(tables: Tables, spec: Binned, known: pl.DataFrame) -> str:
+    sweep, noun = tables.sweep, wording.noun(tables.sweep, spec.quantity)
+    if spec.against_group:
+        caption = f"The {noun} of each {wording.unit(sweep)} against its {tables.heading(sweep.measure.group)}"
+    else:
+        caption = f"How many {wording.unit(sweep)}s have each {noun}"
+    widest = known.select((pl.col("high") - pl.col("low")).max()).item()
+    if sweep.schema[spec.quantity] == "int":
+        bins = " Above 31, values are counted in bins, 16 to each doubling." if widest > 1 else ""
+    else:
+        bins = f" Values are rounded down to multiples of 1/{1 / widest:.0f}." if widest else ""
+    return f"{caption}, in {wording.scope(sweep)}.{bins}"
+
+
+def draw(tables: Tables, spec: Binned) -> Drawn:
+    sweep, variants, noun = tables.sweep, tables.variants(), wording.noun(tables.sweep, spec.quantity)
+    keys = [*sweep.varied, sweep.measure.group] if spec.against_group else list(sweep.varied)
+    exact = _exact(tables, spec.quantity, keys, _POINTS if spec.against_group else _STEMS)
+    data = _binned(tables, spec) if exact is None else exact
+    known = data.drop_nulls("low")
+    unit, notes = wording.unit(sweep), []
+    unproved = int(data["count"].sum()) - int(known["count"].sum())
+    if not len(known):
+        raise NothingToShow(f"no {unit} has a known {noun}" if len(data) else "there are no rows")
+    low, high = known.select(pl.col("low").min(), pl.col("high").max()).row(0)
+    if sweep.measure.records and high - low <= _width_of_a_value(tables, spec.quantity):
+        raise NothingToShow(
+            f"every {'known ' if unproved else ''}{noun} is {wording.number(int(low) if low == int(low) else low)}"
+        )
+    if spec.against_group and len(groups := known[sweep.measure.group].unique()) == 1:
+        among = f" with a known {noun}" if unproved else ""
+        raise NothingToShow(f"the {tables.heading(sweep.measure.group)} of every {unit}{among} is {groups.item():,}")
+    figure, axes = canvas.panels(list(variants))
+    parts = [(panel, known.filter(True, **variant)) for panel, variant in zip(axes, variants.values())]
+    if spec.against_group:
+        _against_group(tables, spec.quantity, figure, parts)
+    else:
+        _distribution(tables, spec.quantity, parts)
+    for panel, bins in parts:
+        if not len(bins):
+            canvas.say_empty(panel)
+    if unproved and sweep.measure.only_observes():
+        notes.append(f"Without {plural(unproved, unit)} with no observed period.")
+    elif unproved:
+        notes.append(f"Without {plural(unproved, 'unproved ' + unit)}.")
+    if exact is None and sweep.schema[spec.quantity] == "float":
+        notes.append(f"Values are rounded down to multiples of 1/{FRACTION_BINS}.")
+    if spec.against_group and len(tables.records.filter(pl.col("unproved") > 0, record=spec.quantity)):
+        notes.append("A triangle marks a record that one of them may beat.")
+    if spec.against_group and (step := _groups_in_a_column(known, sweep.measure.group)) > 1:
+        notes.append(f"A column holds {step:,} successive values of the {tables.heading(sweep.measure.group)}.")
+    return Drawn(figure, data, notes, _caption(tables, spec, known))

@@ -1,0 +1,42 @@
+"""Draw any figure of a sweep, with its caption."""
+
+from nimsweep.measures.figure_specs import AnyFigure, Binned, Curves, Figure, Gallery, Limits, Tiles
+from nimsweep.publish.figures import canvas, curves, distributions, plots, sequence_pictures, tiles
+from nimsweep.publish.figures.canvas import Drawn, NothingToShow
+from nimsweep.publish.fits import limiting_densities
+from nimsweep.publish.merged import Tables
+from nimsweep.publish.text import wording
+
+
+def _of_the_study(tables: Tables, spec: Figure, is_default: bool) -> Drawn:
+    drawn = sequence_pictures.draw(tables, spec) if spec.of_sequences else plots.draw(tables.of(spec.source), spec)
+    if is_default and len(drawn.data) < 2:
+        among = f", among the rows with {spec.where.text}" if spec.where else ""
+        raise NothingToShow(f"there are fewer than two points to draw{among}")
+    if is_default and spec.kind == "heatmap" and spec.color and drawn.data["color"].n_unique() == 1:
+        raise NothingToShow(f"every {wording.noun(tables.sweep, spec.color.text)} in it is {drawn.data['color'][0]}")
+    for panel in drawn.figure.axes:
+        if panel.get_label() != "<colorbar>":
+            panel.set(**{key: ends for key, ends in (("xlim", spec.xlim), ("ylim", spec.ylim)) if ends})
+    if not spec.caption:
+        return drawn
+    return drawn._replace(caption=f"{spec.caption} {wording.scope(tables.sweep)}." if is_default else spec.caption)
+
+
+def draw(tables: Tables, name: str, spec: AnyFigure) -> Drawn:
+    """Call it within `canvas.styled`. Raise `NothingToShow` for a default figure that would be empty."""
+    match spec:
+        case Binned():
+            drawn = distributions.draw(tables, spec)
+        case Curves():
+            drawn = curves.draw(tables, spec)
+        case Limits():
+            drawn = limiting_densities.draw(tables)
+        case Gallery():
+            drawn = sequence_pictures.draw_gallery(tables, spec)
+        case Tiles():
+            drawn = tiles.draw(tables, spec)
+        case Figure():
+            drawn = _of_the_study(tables, spec, is_default=name not in tables.sweep.keys.figures)
+    canvas.finish(drawn, spec.size if isinstance(spec, Figure) else None)
+    return drawn

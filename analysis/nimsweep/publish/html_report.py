@@ -1,0 +1,119 @@
+"""report.html: one page that needs no other file. Jinja escapes all that comes from the study."""
+
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, StrictUndefined, Template
+from markupsafe import Markup
+
+from nimsweep.inputs import Json, plural
+from nimsweep.inputs.numbers import show
+from nimsweep.pipeline.store.folder import Folder
+from nimsweep.publish.tables.printed import AtLeast, Grid, Maths, Ordered, Power, Text, Typed, Word, compressed
+from nimsweep.publish.text import headlines
+from nimsweep.study.names import file_name
+from nimsweep.study.resolved import has_one_solver, needs_plugins
+
+_ROWS = 150  # of a table; its LaTeX file has the rest
+_TERMS = 2000  # of a word
+SCALE = 0.42  # of a figure on the page
+_LEAST_PIXELS = 240
+
+
+def _terms(terms: list[int | Power], separator: str) -> Markup:
+    def one(term: int | Power) -> Markup | str:
+        if isinstance(term, int):
+            return str(term)
+        form = "({})<sup>{}</sup>" if len(term.terms) > 1 else "{}<sup>{}</sup>"
+        return Markup(form).format(_terms(term.terms, separator), term.times)
+
+    return Markup(separator).join(map(one, terms))
+
+
+def _text(parts: Text) -> Markup:
+    def one(part: str | Maths | Typed) -> Markup | str:
+        if isinstance(part, Maths):
+            return Markup("<var>{}</var>").format(part.text)
+        return Markup("<code>{}</code>").format(part.latex) if isinstance(part, Typed) else part
+
+    return Markup().join(map(one, parts))
+
+
+def _word(word: Word) -> Markup:
+    def written(terms: list[int]) -> Markup:
+        return _terms(compressed(terms, len(word.separator)), word.separator)
+
+    if len(word.head) + len(word.cycle) > _TERMS:
+        return written([*word.head, *word.cycle][:_TERMS]) + "…"
+    end = f" ({word.saltus:+})" if word.saltus else ""
+    form = Markup('<span class="word">{} <span class="cycle">{}</span>{}</span>')
+    return form.format(written(word.head), written(word.cycle), end if word.cycle else "…")
+
+
+def _cell(value: Any) -> str:
+    match value:
+        case None:
+            return "–"
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:#.4g}".rstrip(".")
+        case AtLeast(bound):
+            return f"at least {bound:,}"
+        case Maths(_, text):
+            return text
+        case Word():
+            return _word(value)
+        case Ordered():
+            return str(value)
+        case [[*_], *_]:
+            return ", ".join(map(show, value))
+        case [*_]:
+            return show(value) if value else "none"
+    return str(value)
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"cell": _cell, "text": _text, "link": quote}
+    return environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
+
+
+def table(grid: Grid) -> str:
+    return _template().render(grid=grid, most=_ROWS)
+
+
+def report(
+    folder: Folder,
+    title: str,
+    manifest: Json,
+    tables: dict[str, dict[str, str]],
+    previews: dict[str, str],
+    files: Json,
+    study: str,
+) -> str:
+    def picture(stem: str) -> Json:
+        png = (folder / f"{stem}.png").read_bytes()
+        data = next(name for kind in ("csv", "parquet") if (name := f"{stem}.{kind}") in files)
+        pixels = int.from_bytes(png[16:20])  # where a PNG has its width
+        source = previews.get(stem) or b64encode(png).decode()
+        return {"source": source, "width": max(_LEAST_PIXELS, pixels * SCALE), "data": data, "fine": stem in previews}
+
+    def table_warnings(sweep: Json, file: str) -> list[str]:
+        places = [warning["place"] for warning in sweep.get("warnings", ())]
+        named = [place[:2] for place in places if place[0] in ("tables", "groups")]
+        own = dict.fromkeys((key, name) for key, name in named if file == f"{sweep['table']}.{file_name(name)}.tex")
+        return [line for place in own for line in headlines.warnings(sweep, *place)]
+
+    context = {"title": title, "manifest": manifest, "tables": tables, "files": files, "study": study}
+    context["of_one_solver"] = [name for name, keys in manifest["study"]["sweeps"].items() if has_one_solver(keys)]
+    context["of_plugins"] = [name for name, keys in manifest["study"]["sweeps"].items() if needs_plugins(keys)]
+    return _template().render(
+        context, picture=picture, table_warnings=table_warnings, headlines=headlines, plural=plural
+    )

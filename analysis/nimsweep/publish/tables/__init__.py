@@ -1,0 +1,1 @@
+"""Printed tables: what they list, their headings, and their LaTeX."""

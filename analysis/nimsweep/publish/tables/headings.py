@@ -1,0 +1,47 @@
+"""The headings of printed tables, in the field's symbols."""
+
+from collections.abc import Collection, Iterable
+from itertools import takewhile
+from typing import Any
+
+from nimsweep.publish.merged import Tables
+from nimsweep.publish.tables.printed import Grid, Maths, Text
+from nimsweep.publish.text import wording
+
+
+def _symbol(tables: Tables, name: str, others: Collection[str]) -> Maths | None:
+    if tables.group is not None and len(name) > 1:  # a group may give a column's name to something else
+        key = tables.sweep.group_keys(tables.group).get(name)
+        if not key or key.text != name:
+            return None
+    return wording.symbol(tables.sweep, name, others)
+
+
+def heading(tables: Tables, name: str, others: Collection[str]) -> Text:
+    """Return a column's words with its symbol, for a table whose caption does not explain the symbol."""
+    words, symbol = tables.heading(name), _symbol(tables, name, others)
+    if not symbol:
+        return [words]
+    return [symbol] if symbol.text == name else [f"{words} ", symbol]
+
+
+def naming(tables: Tables, names: Iterable[str]) -> int:
+    """Count the labels that a table starts with. If they do not go beyond the choices, the next column joins them."""
+    leading = list(takewhile(tables.layout.labels.__contains__, names))
+    return len(leading) + 1 if set(leading) <= set(tables.sweep.varied) else len(leading)
+
+
+def headed(tables: Tables, caption: str, names: list[str], rows: list[list[Any]], notes: list[str]) -> Grid:
+    """Return a default table. Its caption explains its symbols, and empty columns and flags are dropped."""
+    flags = [name for name in tables.sweep.measure.labels if tables.sweep.schema[name] == "bool"]  # the caption says
+    used = [i for i, name in enumerate(names) if name not in flags and any(row[i] is not None for row in rows)]
+    if used and tables.group is None:
+        names, rows = [names[i] for i in used], [[row[i] for i in used] for row in rows]
+    symbols = [_symbol(tables, name, names) for name in names]
+    explained = [(symbol, name) for symbol, name in zip(symbols, names) if symbol and symbol.text != name]
+    text: Text = [caption]
+    for place, (symbol, name) in enumerate(explained):
+        before = " Here " if place == 0 else " and " if place == len(explained) - 1 else ", "
+        text += [before, symbol, f"{' is' if place == 0 else ''} the {wording.noun(tables.sweep, name)}"]
+    headings: list[Text] = [[symbol or tables.heading(name)] for symbol, name in zip(symbols, names)]
+    return Grid([*text, "."] if explained else text, headings, rows, notes, naming(tables, names))

@@ -1,0 +1,112 @@
+"""A sweep and its rows in the words of a paper."""
+
+from collections.abc import Iterable
+
+from nimsweep.batch import Row
+from nimsweep.expressions import Expression
+from nimsweep.inputs import in_a_list
+from nimsweep.inputs.numbers import show
+from nimsweep.publish.tables.printed import Maths, Ordered
+from nimsweep.study.comparing import Side
+from nimsweep.study.sweep import Sweep
+
+_LONGEST_SET = 120  # letters of a set in a sentence
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def number(value: float) -> str:
+    return f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
+
+
+def noun(sweep: Sweep, column: str) -> str:
+    """Return what a column is called in a sentence, or an expression as it stands."""
+    for side in sweep.sides:
+        if column in side.columns():
+            return f"{noun(sweep, column.removeprefix(side.prefixed('')))} ({side.name})"
+    term = sweep.measure.vocabulary().get(column) if column in sweep.measure.columns else None
+    return term.noun if term and term.noun else sweep.heading(column)
+
+
+def unit(sweep: Sweep) -> str:
+    """Return what one row is of. A set that has several rows, for its parameters or its sizes, is not that."""
+    measure = sweep.measure
+    if measure.rows_per_rank() > 1 or measure.unit == "count":
+        return "row"
+    if measure.unit == "set" and (measure.parameters or "sets" not in measure.sources()):
+        return "game"
+    return "row" if measure.unit == "position" and measure.games() else measure.unit
+
+
+def restriction(sweep: Sweep, group: str | None, where: Expression | None) -> str:
+    """Say which rows a figure or a fit is of, in a clause that starts with a comma. For all rows it is empty."""
+    words = ""
+    if group is not None:
+        counted = sweep.keys.groups[group].where
+        words = f", in the groups “{group}”" + (f" of the rows with {counted.text}" if counted else "")
+    return f"{words}, where {where.text}" if where else words
+
+
+def symbol(sweep: Sweep, column: str, others: Iterable[str]) -> Maths | None:
+    """Return a column's symbol, unless one of the user's names could be taken for it."""
+    if len(column) == 1 and column.isascii() and column.isalpha():
+        return Maths(column, column)
+    term = sweep.measure.vocabulary().get(column) if column in sweep.measure.columns else None
+    if not term or not term.latex or term.latex in (*sweep.schema, *others):
+        return None
+    return Maths(term.latex, term.symbol or term.latex)
+
+
+def _value(sweep: Sweep, column: str, value: object) -> str:
+    if not isinstance(value, list):
+        return number(value) if isinstance(value, int | float) else str(value).replace("misere", "misère")
+    text = str(Ordered(value)) if column in sweep.columns and sweep.columns[column].ordered else show(value)
+    if len(text) <= _LONGEST_SET:
+        return text
+    start, closing_bracket = text[: text.rindex(",", 0, _LONGEST_SET)], text[-1]
+    return f"{start}, …, {value[-1]}{closing_bracket}"
+
+
+def name(sweep: Sweep, row: Row, labels: Iterable[str]) -> str:
+    """Name a row by these columns, as in "steps {3, 4}, 2 coins" or "{1, 6, 9} (b = 6, c = 9)"."""
+    phrases, equations, labels = [], [], list(labels)
+    for column in (column for column in labels if row.get(column) is not None and column != "all_but"):
+        term = sweep.measure.vocabulary().get(column) if column in sweep.measure.columns else None
+        text = _value(sweep, column, row[column])
+        if column == "moves" and row.get("all_but"):
+            phrases.append(f"all but {text}")
+        elif term and term.phrase:
+            phrases.append(term.phrase.format(text).removesuffix("s" if row[column] == 1 else ""))
+        else:
+            equations.append(f"{sweep.heading(column)} = {text}")
+    if phrases and equations:
+        return f"{', '.join(phrases)} ({', '.join(equations)})"
+    return ", ".join(phrases or equations)
+
+
+def _choices(sweep: Sweep) -> str:
+    variants, phrases = sweep.measure.variants(), []
+    for key in variants[0]:
+        choices = [name(sweep, {key: value}, [key]) for value in dict.fromkeys(variant[key] for variant in variants)]
+        if any(choices):
+            phrases.append(" or ".join(choices))
+    return in_a_list(phrases)
+
+
+def scope(sweep: Sweep) -> str:
+    """Say what was swept, as in "the subtraction game, for all sets within 1..7, with the wall and normal play"."""
+    inputs = in_a_list(sweep.measure.inputs_words())
+    return f"{sweep.measure.game_words()}{f', for {inputs}' if inputs else ''}, with {_choices(sweep)}"
+
+
+def side_words(sweep: Sweep, side: Side) -> str:
+    """Say what differs on the other side of a comparison."""
+    game = [side.measure.game_words()] if side.measure.game is not sweep.measure.game else []
+    return " with ".join([*game, *filter(None, [name(sweep, side.choices, side.choices)])]) or "itself"
+
+
+def swept(sweep: Sweep) -> str:
+    sides = in_a_list([side_words(sweep, side) for side in sweep.sides])
+    return f"{sweep.measure.subject()} {scope(sweep)}{f'; compared with {sides}' if sides else ''}."

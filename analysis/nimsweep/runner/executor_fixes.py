@@ -1,0 +1,61 @@
+"""Mends to Snakemake's cluster executors. Each is left out where the code that it mends is not found."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from nimsweep.runner import cluster_queue
+
+
+def _keep_the_scratch_path_relative(executor: Any) -> None:
+    """Snakemake puts the full path of a scratch folder into each job's command, without quoting it for a shell.
+
+    Jobs start in the working folder, so the relative path serves, and that folder's name stays out of it.
+    """
+    if isinstance(absolute := getattr(executor, "tmpdir", None), property):
+        executor.tmpdir = property(lambda self: os.path.relpath(absolute.__get__(self)))
+
+
+def _ending(state: str) -> str:
+    return "CANCELLED" if state.startswith("CANCELLED") or state == "PREEMPTED" else state
+
+
+def _see_cancelled_jobs_end(plugin: Any) -> None:
+    """The SLURM plugin takes `CANCELLED by 1000` and `PREEMPTED` for jobs that still run, and waits for ever."""
+    query: Callable[..., Any] | None = getattr(plugin, "query_job_status", None)
+    if not query:
+        return
+
+    async def mended_query(*arguments: Any, **keywords: Any) -> Any:
+        match await query(*arguments, **keywords):
+            case (dict(states), seconds):
+                return {job: _ending(state) for job, state in states.items()}, seconds
+            case other:
+                return other
+
+    plugin.query_job_status = mended_query
+
+
+def _guess_no_account_if_told(executor: Any) -> None:
+    """The SLURM plugin ignores its own `--slurm-no-account`, and submits nothing if there is no `sacct` to ask."""
+    account_argument: Callable[..., Any] | None = getattr(executor, "get_account_arg", None)
+    if not account_argument:
+        return
+
+    def mended_argument(self: Any, job: Any) -> Any:
+        if self.workflow.executor_settings.no_account:
+            self._fallback_account_arg = ""
+        return account_argument(self, job)
+
+    executor.get_account_arg = mended_argument
+
+
+def mend_executors() -> None:
+    remote = sys.modules.get("snakemake_interface_executor_plugins.executors.remote")
+    if executor := getattr(remote, "RemoteExecutor", None):
+        _keep_the_scratch_path_relative(executor)
+        cluster_queue.track_jobs(executor)
+    slurm = sys.modules.get("snakemake_executor_plugin_slurm")
+    _see_cancelled_jobs_end(slurm)
+    _guess_no_account_if_told(getattr(slurm, "Executor", None))

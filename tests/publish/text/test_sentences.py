@@ -1,0 +1,87 @@
+"""What is printed is true where it is weakest: with unproved rows, observed periods, `keep` and `compare`."""
+
+import pytest
+
+import nimsweep
+from nimsweep.pipeline.store.folder import Draft, Folder
+from nimsweep.publish import html_report, stage
+from nimsweep.publish.figures import drawing
+from nimsweep.publish.text import findings, headlines
+from support import COUNTS, reduce_to_tables, subtraction
+
+
+class Share(nimsweep.HeapGame):
+    """Take at most k tokens, or for k = 4 any number up to the square root of the heap."""
+
+    k: int
+
+    def options(self, heap):
+        return range(max(0, heap - (self.k if self.k < 4 else int(heap**0.5))), heap)
+
+
+def published(keys, out):
+    return stage.run(Draft(Folder(out)), reduce_to_tables({"default_figures": False} | keys, out), None)
+
+
+def test_each_formula_is_credited_with_its_own_evidence(tmp_path):
+    keys = subtraction({"family": "1, c", "for": {"c": "2..31"}}, fit={"of": "period", "where": "c <= 21"})
+    facts = published(keys, tmp_path)
+    # Of the ten even values of c, two fix c + 1; one of the odd values fixes 2.
+    for text in (facts["tables"]["tables/s.fit.tex"].replace("&lt;", "<"), facts["findings"][-1]):
+        assert "at least 8 " in text and "where c <= 21" in text
+
+
+def test_an_unproved_side_is_not_called_proved(tmp_path):
+    keys = subtraction([[2, 5, 7], [2, 5], [4, 9]], compare={"sink": {"rule": "sink"}}, max_heaps=12)
+    rows = nimsweep.table(**keys)
+    unproved = rows["sink_proved"].not_().sum()
+    facts = published(keys, tmp_path)
+    assert unproved and f"no period was proved for {unproved} of 3 rows" in facts["findings"][-1]
+    assert "sink" in facts["assurance"]
+    assert published(keys | {"max_heaps": 1000}, tmp_path / "enough")["assurance"] == "proved"
+
+
+def test_games_without_an_observed_period_are_counted(tmp_path):
+    said = " ".join(published({"game": Share, "parameters": {"k": "1..4"}, "max_heaps": 200}, tmp_path)["findings"])
+    assert "observed period is 4," in said and "observed for 1 of 4 games" in said and "at least" not in said
+
+
+def test_a_figure_is_left_out_for_a_true_reason(tmp_path):
+    facts = published(subtraction([[1], [1, 2], [20, 50, 70]], max_heaps=30, default_figures=["preperiod"]), tmp_path)
+    assert facts["left_out"] == {"preperiod": "every known preperiod is 0"}
+
+
+def test_captions_name_the_rules_and_what_is_counted(tmp_path):
+    keys = subtraction([[1], [2]], measure="density", heaps=50, play="misere", keep={"where": "heaps == 50"})
+    keys |= {"default_figures": ["p_density-distribution"], "figures": {"f": {"kind": "sequence"}}}
+    captions = published(keys, tmp_path)["captions"]
+    assert "misère" in captions["f"] and "How many rows" in captions["p_density-distribution"]
+
+
+def test_a_share_is_not_rounded_up_to_all():
+    assert [findings._share(part, 10_000) for part in (9_990, 9_999)] == ["99.9%", "over 99.9%"]
+
+
+@pytest.mark.parametrize("game", ["welter", "mine"])
+def test_only_a_built_in_game_is_said_to_have_an_independent_check(game, tmp_path):
+    facts = published(COUNTS, tmp_path) | {"table": "s", "rows": 8, "kept": 8, "unproved": 0}
+    manifest = {
+        "format": 2,
+        "nimsweep": "1",
+        "versions": {"python": "3"},
+        "study": {"sweeps": {"s": COUNTS | {"game": game}}},
+    }
+    manifest["sweeps"] = {"s": facts | {"core_seconds": 0, "code": game}}
+    report = html_report.report(Folder(tmp_path), "title", manifest, {"s": {}}, {}, {}, "")
+    assert ("shares no code" in report, "--run-plugins" in report) == (game == "welter", game == "mine")
+
+
+def test_an_error_of_latex_gives_its_cause_and_the_log(tmp_path, monkeypatch):
+    def fail(*arguments):
+        complaint = "! Package error: " + "so " * 20 + "x.\nsty is not found."
+        raise RuntimeError(f"latex was not able to process the following string:\nb'lp'\n\n{complaint}\n")
+
+    monkeypatch.setattr(drawing, "draw", fail)
+    (error,) = published(COUNTS | {"default_figures": True}, tmp_path)["errors"]
+    line = headlines.with_its_log(error, "logs/publish_s.log")
+    assert "x.sty" in line and "logs/publish_s.log" in line and "\n" not in line

@@ -1,0 +1,120 @@
+"""Small sweeps are spared the kernels, and have the same bytes either way."""
+
+import io
+import pickle
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from nimsweep.batch import Batch
+from nimsweep.kernels import compiling
+from nimsweep.pipeline.plan import rehearsals
+from nimsweep.pipeline.reduce import groups
+from nimsweep.pipeline.reduce.reduction import Reduction
+from nimsweep.pipeline.stages import shard
+from nimsweep.pipeline.store.frames import to_frame
+from nimsweep.study import small_sweeps
+from nimsweep.study.sweep import Sweep
+from support import shell
+
+GROUPS = {"by": "size", "sum": ["p_density", "period"], "min": ["p_density"], "max": ["period"], "where": "period > 2"}
+SWEEPS = [
+    {"game": "subtraction", "sets": {"size": "2, 4", "max": 7}, "rule": "wall, sink", "play": "normal, misere"},
+    {"game": "subtraction", "sets": {"max": 6}, "terms": "period", "max_heaps": 14, "let": {"twice": "2 * period"}},
+    {"game": "subtraction", "sets": {"max": 6}, "keep": {"top": 2, "by": "period"}, "groups": {"g": GROUPS}},
+    {"game": "subtraction", "sets": {"family": "a, 2*a+1", "for": {"a": "1..9"}}, "values": "outcome", "terms": 9},
+    {"game": "subtraction", "sets": {"all_but": {"max": 3}}, "terms": 5},
+    {"game": "subtraction", "sets": {"size": 2, "max": 5}, "compare": {"sink": {"rule": "sink"}}},
+    {"game": "octal", "codes": ["0.137", "0.77", "0.6", "4.3"], "max_heaps": 200},
+    {"game": "welter", "fixed": {"size": "1..2", "max": 3}, "sets": [[1, 2], [2, 3]]},
+    {"game": "silver-dollar", "fixed": {"size": 2, "max": 4}, "sets": [[1, 3]], "play": "normal, misere"},
+    {"game": "welter", "measure": "value", "positions": {"size": "2..3", "max": 6}},
+    {"game": "silver-dollar", "measure": "value", "positions": {"size": 3, "max": 6}, "sets": [[1, 2]]},
+]
+
+
+def spare(monkeypatch, rows):
+    monkeypatch.setattr(compiling, "SMALL_SWEEP", rows)
+    monkeypatch.setattr(compiling, "SPARED_ROWS", 100 * rows)
+    monkeypatch.setattr(compiling, "_rows_so_far", Counter())
+    monkeypatch.setattr(small_sweeps, "COMPILING_SECONDS", 1000)
+    monkeypatch.setattr(small_sweeps, "LOADING_SECONDS", 1000)
+
+
+def stored(sweep):
+    """Return the bytes of all that shards would write."""
+    file = io.BytesIO()
+    for variant in sweep.measure.variants():
+        total, batches = shard.compute(sweep, variant, sweep.measure.ranked().spans())
+        total = Reduction.join(sweep, [total])
+        to_frame(Batch.join([*batches, total.candidates]), sweep.schema).write_parquet(file)
+        file.write(np.concatenate(total.counts).tobytes())
+        for name, tally in total.tallies.items():
+            to_frame(tally, groups.schema(sweep, name)).write_parquet(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("keys", SWEEPS)
+def test_the_same_bytes_without_kernels(keys, monkeypatch):
+    spare(monkeypatch, 0)
+    by_kernels = stored(Sweep.parse("s", keys))
+    spare(monkeypatch, 1000)
+    monkeypatch.setattr(compiling, "has_been_loaded", lambda: False)
+    sweep = Sweep.parse("s", keys)
+    monkeypatch.setattr(sweep.engine, "compute", None)
+    assert stored(sweep) == by_kernels
+
+
+@pytest.mark.parametrize("keys", SWEEPS)
+def test_the_kernels_can_check_chosen_rows(keys):
+    sweep = Sweep.parse("s", keys)
+    rows = sweep.compute(sweep.measure.variants()[-1], sweep.measure.ranked().spans()[0]).rows()[::3]
+    pairs = list(small_sweeps.by_kernels(sweep.engine, sweep.labels, rows))
+    assert [row for row, _ in pairs] == rows and all(row | again == row for row, again in pairs)
+
+
+def test_rows_too_long_for_the_plain_solver_go_to_the_kernels(monkeypatch):
+    spare(monkeypatch, 1000)
+    monkeypatch.setattr(compiling, "has_been_loaded", lambda: False)
+    monkeypatch.setattr(small_sweeps, "_MOVES_A_SECOND", 0.01)
+    sweep = Sweep.parse("s", {"game": "subtraction", "sets": [[2, 5, 7]]})
+    assert sweep.compute(sweep.measure.variants()[0], range(1))["period"].tolist() == [22]
+
+
+def test_short_sequences_are_drawn_without_kernels(monkeypatch):
+    sweep = Sweep.parse("s", {"game": "subtraction", "sets": [[2, 5, 7]], "rule": "sink"})
+    question = sweep.measure.ranked().take(range(1)), sweep.measure.variants()[0], 50
+    expected = sweep.engine._first_terms(question[1], question[0], 50)[0]
+    spare(monkeypatch, 1000)
+    monkeypatch.setattr(sweep.engine, "blocks", None)
+    assert next(small_sweeps.blocks(sweep.engine, *question)).tolist() == expected.tolist()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", ["pass", "import nimsweep.kernels.jit"])
+def test_nothing_is_compiled_for_a_small_sweep(tmp_path, first):
+    script = f"{first}; import nimsweep; print([len(nimsweep.table(**keys)) for keys in {SWEEPS[:2] + SWEEPS[-2:]}])"
+    assert shell(sys.executable, "-c", script, variables={"NIMSWEEP_CACHE": tmp_path}) == "[224, 63, 56, 35]\n"
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize(
+    ("sets", "values", "kernels"),
+    [
+        ({"size": 3, "max": 200}, "nim", ["along", "plane_sweep", "hops"]),
+        ({"max": 20}, "nim", ["dense", "hops"]),
+        ({"max": 20}, "outcome", ["hops"]),
+    ],
+)
+def test_a_large_sweep_rehearses_the_kernels_that_are_missing(sets, values, kernels, monkeypatch):
+    sweep = Sweep.parse("s", {"game": "subtraction", "sets": sets, "values": values})
+    (ranks,) = sweep.measure.ranked().spans()
+    with monkeypatch.context() as nothing_compiled:
+        nothing_compiled.setattr(rehearsals, "_compiles", bool)
+        calls = pickle.loads(pickle.dumps(rehearsals.due(sweep, ranks)))
+    assert [call.args[0] for call in calls[:-1]] == kernels
+    for call in calls:
+        call()
+    assert rehearsals.due(sweep, ranks) == []
