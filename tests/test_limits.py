@@ -18,8 +18,8 @@ from nimsweep.inputs import activity, limits, memory, numbers
 from nimsweep.inputs.fields import at
 from nimsweep.kernels.octal.octal_values import OctalValues
 from nimsweep.kernels.records import OctalMoves
-from nimsweep.measures.figure_specs import figure
-from nimsweep.measures.table_specs import table
+from nimsweep.measures.presentation.figure_specs import figure
+from nimsweep.measures.presentation.table_specs import table
 from nimsweep.pipeline.plan import outputs
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.positions.analysis import OfFunction

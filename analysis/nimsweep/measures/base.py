@@ -16,9 +16,9 @@ from nimsweep.games.ruleset import Ruleset, parameters_of, traits
 from nimsweep.inputs import InputError, Misplaced, excerpt, limits
 from nimsweep.inputs.fields import Several, Strict, at
 from nimsweep.measures.columns import GROUP, RESERVED, Column, Columns, CycleColumns, Role
-from nimsweep.measures.figure_specs import AnyFigure
-from nimsweep.measures.table_specs import Table
-from nimsweep.measures.vocabulary import COIN_TERMS, TERMS, Term
+from nimsweep.measures.presentation.figure_specs import AnyFigure
+from nimsweep.measures.presentation.table_specs import Table
+from nimsweep.measures.presentation.vocabulary import COIN_TERMS, TERMS, Term
 from nimsweep.sources.base import Nouns, Ranked, Source
 from nimsweep.sources.field import MoveSets, StepSets
 from nimsweep.sources.grid import Grid, Ranges, ranges_in_words

@@ -16,8 +16,8 @@ from nimsweep.inputs import InputError, Misplaced, limits, numbers, plural
 from nimsweep.inputs.fields import Several, number, span, span_in_words, write_span
 from nimsweep.measures.base import CoinMeasure, HeapMeasure, Measure, Monomial
 from nimsweep.measures.columns import MAX_VALUE, MOVES, P_DENSITY, Column, Columns
-from nimsweep.measures.figure_specs import AnyFigure, Curves
-from nimsweep.measures.table_specs import Table, table
+from nimsweep.measures.presentation.figure_specs import AnyFigure, Curves
+from nimsweep.measures.presentation.table_specs import Table, table
 from nimsweep.sources.base import Ranked
 from nimsweep.sources.grid import Grid
 from nimsweep.sources.infinite import Infinite

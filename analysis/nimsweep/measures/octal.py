@@ -13,10 +13,10 @@ from nimsweep.inputs.fields import number
 from nimsweep.measures.base import Measure, Plays
 from nimsweep.measures.columns import GROUP, Column, Columns
 from nimsweep.measures.density import FirstHeaps
-from nimsweep.measures.figure_specs import FEW, AnyFigure, Binned, Gallery, Tiles, figure
 from nimsweep.measures.period import Periodic
-from nimsweep.measures.table_specs import Table, table
-from nimsweep.measures.vocabulary import OCTAL_TERMS, Term
+from nimsweep.measures.presentation.figure_specs import FEW, AnyFigure, Binned, Gallery, Tiles, figure
+from nimsweep.measures.presentation.table_specs import Table, table
+from nimsweep.measures.presentation.vocabulary import OCTAL_TERMS, Term
 from nimsweep.sources.base import Ranked
 from nimsweep.sources.codes import OctalCodes
 

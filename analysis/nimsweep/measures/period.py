@@ -19,9 +19,9 @@ from nimsweep.kernels.lazy import tally
 from nimsweep.kernels.records import NOT_ASKED, Periods
 from nimsweep.measures.base import CoinMeasure, HeapMeasure, Measure, Plays, Variant
 from nimsweep.measures.columns import GROUP, MAX_VALUE, MOVES, P_DENSITY, Column, Columns, CycleColumns
-from nimsweep.measures.figure_specs import FEW, AnyFigure, Binned, figure
-from nimsweep.measures.table_specs import Table, table
-from nimsweep.measures.vocabulary import ALL_BUT_TERMS, TERMS, Term
+from nimsweep.measures.presentation.figure_specs import FEW, AnyFigure, Binned, figure
+from nimsweep.measures.presentation.table_specs import Table, table
+from nimsweep.measures.presentation.vocabulary import ALL_BUT_TERMS, TERMS, Term
 from nimsweep.sources.base import Nouns, Ranked
 from nimsweep.sources.field import FixedCoins
 from nimsweep.sources.infinite import Infinite

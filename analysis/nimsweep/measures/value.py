@@ -6,7 +6,7 @@ from nimsweep.batch import Row
 from nimsweep.games.ruleset import Coins
 from nimsweep.measures.base import USUAL_NUMBERS, CoinMeasure
 from nimsweep.measures.columns import MOVES, Column, Columns
-from nimsweep.measures.figure_specs import AnyFigure, Binned, figure
+from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned, figure
 from nimsweep.sources.base import Nouns, Ranked
 from nimsweep.sources.field import Positions
 from nimsweep.sources.pairs import Pairs

@@ -15,8 +15,8 @@ from pydantic import (
 from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, excerpt, limits
 from nimsweep.inputs.fields import Several, Strict, number
-from nimsweep.measures.figure_specs import Figure
-from nimsweep.measures.table_specs import Table
+from nimsweep.measures.presentation.figure_specs import Figure
+from nimsweep.measures.presentation.table_specs import Table
 
 
 class Keep(Strict):

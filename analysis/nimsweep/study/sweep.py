@@ -15,7 +15,7 @@ from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Monomial, Variant
 from nimsweep.measures.columns import RESERVED, Column, Columns
-from nimsweep.measures.figure_specs import AnyFigure, Binned
+from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned
 from nimsweep.study import doubts, small_sweeps
 from nimsweep.study.comparing import Compared, Side
 from nimsweep.study.keys import Common

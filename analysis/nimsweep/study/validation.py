@@ -7,8 +7,8 @@ from nimsweep.batch import Kind
 from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, Misplaced, choice
 from nimsweep.inputs.fields import at
-from nimsweep.measures.figure_specs import Figure
-from nimsweep.measures.table_specs import Table
+from nimsweep.measures.presentation.figure_specs import Figure
+from nimsweep.measures.presentation.table_specs import Table
 from nimsweep.study.keys import Fit
 from nimsweep.study.names import check_names, is_plain_name
 

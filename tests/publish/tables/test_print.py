@@ -12,7 +12,7 @@ import pytest
 
 import nimsweep
 from nimsweep.inputs import InputError
-from nimsweep.measures.table_specs import Table
+from nimsweep.measures.presentation.table_specs import Table
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.publish.merged import Tables
 from nimsweep.publish.tables import contents, latex

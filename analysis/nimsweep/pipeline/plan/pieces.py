@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nimsweep.measures.figure_specs import Limits
+from nimsweep.measures.presentation.figure_specs import Limits
 from nimsweep.pipeline.plan import outputs
 from nimsweep.pipeline.plan.jobs import Piece
 from nimsweep.pipeline.store.folder import digest

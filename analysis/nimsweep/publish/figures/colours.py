@@ -12,7 +12,7 @@ from matplotlib.colors import LogNorm, Normalize, to_rgba
 from matplotlib.figure import Figure
 
 from nimsweep.batch import Array
-from nimsweep.measures.figure_specs import FEW
+from nimsweep.measures.presentation.figure_specs import FEW
 from nimsweep.publish.figures import canvas
 
 

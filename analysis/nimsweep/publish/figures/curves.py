@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from nimsweep.inputs import plural
-from nimsweep.measures.figure_specs import FEW, Curves
+from nimsweep.measures.presentation.figure_specs import FEW, Curves
 from nimsweep.publish.figures import canvas, plots
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
 from nimsweep.publish.merged import Tables

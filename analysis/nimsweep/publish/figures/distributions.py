@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from nimsweep.inputs import plural
 from nimsweep.kernels.bins import FRACTION_BINS
-from nimsweep.measures.figure_specs import Binned
+from nimsweep.measures.presentation.figure_specs import Binned
 from nimsweep.publish.figures import canvas
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
 from nimsweep.publish.figures.cell_images import Cells

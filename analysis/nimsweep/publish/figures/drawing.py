@@ -1,6 +1,6 @@
 """Draw any figure of a sweep, with its caption."""
 
-from nimsweep.measures.figure_specs import AnyFigure, Binned, Curves, Figure, Gallery, Limits, Tiles
+from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned, Curves, Figure, Gallery, Limits, Tiles
 from nimsweep.publish.figures import canvas, curves, distributions, plots, sequence_pictures, tiles
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
 from nimsweep.publish.fits import limiting_densities

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from nimsweep.batch import Array
-from nimsweep.measures.figure_specs import Figure
+from nimsweep.measures.presentation.figure_specs import Figure
 from nimsweep.publish.figures import canvas, points
 from nimsweep.publish.figures.canvas import Drawn
 from nimsweep.publish.figures.cell_images import Cells

@@ -11,7 +11,7 @@ from nimsweep.batch import Batch, Lists
 from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, plural
 from nimsweep.inputs.numbers import show
-from nimsweep.measures.figure_specs import FEW, Figure
+from nimsweep.measures.presentation.figure_specs import FEW, Figure
 from nimsweep.publish.merged import Tables
 
 MOST = 400_000

@@ -14,7 +14,7 @@ from nimsweep.batch import Array, Batch, Lists, Row, describe
 from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, in_a_list, limits
 from nimsweep.inputs.numbers import show
-from nimsweep.measures.figure_specs import BITMAP_HEAPS, FEW, Figure, Gallery
+from nimsweep.measures.presentation.figure_specs import BITMAP_HEAPS, FEW, Figure, Gallery
 from nimsweep.pipeline.store.frames import read_batches
 from nimsweep.publish.figures import canvas
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow

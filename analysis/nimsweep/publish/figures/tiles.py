@@ -6,7 +6,7 @@ from matplotlib.axis import Axis
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 
-from nimsweep.measures.figure_specs import Tiles
+from nimsweep.measures.presentation.figure_specs import Tiles
 from nimsweep.publish.figures import canvas
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
 from nimsweep.publish.figures.cell_images import show_grid

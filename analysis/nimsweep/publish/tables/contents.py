@@ -9,7 +9,7 @@ from nimsweep.batch import Array, Batch, Schema
 from nimsweep.expressions import Expression
 from nimsweep.inputs import in_a_list, limits, plural
 from nimsweep.measures.columns import CycleColumns
-from nimsweep.measures.table_specs import Table, table
+from nimsweep.measures.presentation.table_specs import Table, table
 from nimsweep.pipeline.plan import outputs
 from nimsweep.pipeline.store.frames import ROW_NUMBER, in_order, read_batches, to_frame
 from nimsweep.publish.merged import Tables

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from math import ceil
 from typing import NamedTuple
 
-from nimsweep.measures.table_specs import LABEL_LETTERS, Table
+from nimsweep.measures.presentation.table_specs import LABEL_LETTERS, Table
 from nimsweep.publish.tables import latex_cells
 from nimsweep.publish.tables.latex_cells import Cell, Piece
 from nimsweep.publish.tables.printed import Grid
