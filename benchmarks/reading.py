@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-from nimsweep import sources
+from nimsweep.sources import forms
 
 ROWS, ROUNDS = 10**6, 3
 LAYOUTS: dict[str, tuple[str, Callable[[int, list[int]], str]]] = {
@@ -24,7 +24,7 @@ def by_csv(path: Path) -> None:
 
 
 def by_nimsweep(path: Path) -> None:
-    assert sources.parse({"file": str(path)}).spans() == [range(ROWS)]
+    assert forms.parse({"file": str(path)}).spans() == [range(ROWS)]
 
 
 def seconds(read: Callable[[Path], None], path: Path) -> float:

@@ -10,11 +10,12 @@ if TYPE_CHECKING:
     from nimsweep.api.export import export
     from nimsweep.api.forecast import forecast
     from nimsweep.api.graph import graph
+    from nimsweep.api.period import period
     from nimsweep.api.results import Results
     from nimsweep.api.run import run
-    from nimsweep.api.sequences import period, values
     from nimsweep.api.solve import Game, matches, solve, solve_sum
     from nimsweep.api.table import table
+    from nimsweep.api.values import values
     from nimsweep.api.verify import verify
     from nimsweep.games.grundy import mex, nim_sum
     from nimsweep.games.plain import Split
@@ -27,7 +28,8 @@ _HOMES = {
     "api.forecast": ("forecast",),
     "api.results": ("Results",),
     "api.run": ("run",),
-    "api.sequences": ("period", "values"),
+    "api.period": ("period",),
+    "api.values": ("values",),
     "api.verify": ("verify",),
     "games.grundy": ("mex", "nim_sum"),
     "api.table": ("table",),

@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 import nimsweep
-from nimsweep.engines import ENGINES, engine_for, plain_path
+from nimsweep.engines.lookup import ENGINES, engine_for, plain_path
 from nimsweep.games import plugins, registry
 from nimsweep.games.ruleset import HeapGame, has_window, traits
 from nimsweep.games.welter import Welter

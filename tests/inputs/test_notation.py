@@ -3,8 +3,9 @@
 import pytest
 
 import nimsweep
-from nimsweep import InputError, sources
+from nimsweep import InputError
 from nimsweep.games.octal import Octal, read_code
+from nimsweep.sources import forms
 from nimsweep.study.reader import Document
 from nimsweep.study.sweep import Sweep
 from support import assert_plain_solver_agrees, computed, subtraction
@@ -31,7 +32,7 @@ PRINTED = [
 
 
 def sets_of(value, role="moves"):
-    source = sources.parse(value, role)
+    source = forms.parse(value, role)
     return source.take(source.spans()[0])[role].tolist()
 
 
@@ -127,8 +128,8 @@ def test_a_list_or_a_mapping_out_of_place_is_shown_as_it_was_written(keys):
 def test_a_sample_of_several_sizes_says_how_they_fall():
     keys = {"random": 300, "size": "3..5", "max": 40, "seed": 1}
     sizes = [len(moves) for moves in sets_of(keys)]
-    (warning,) = sources.parse(keys).warnings()
+    (warning,) = forms.parse(keys).warnings()
     assert all(f"{sizes.count(size)} of size {size}" in warning for size in (3, 4, 5))
     assert "{random: 100, size: 3, max: 40}" in warning
-    assert "about" in sources.parse(keys | {"random": 10**5}).warnings()[0]
-    assert not sources.parse(keys | {"size": 4}).warnings()
+    assert "about" in forms.parse(keys | {"random": 10**5}).warnings()[0]
+    assert not forms.parse(keys | {"size": 4}).warnings()

@@ -6,7 +6,8 @@ import polars as pl
 import pytest
 
 import nimsweep
-from nimsweep import InputError, sources
+from nimsweep import InputError
+from nimsweep.sources import forms
 from nimsweep.study.sweep import Sweep
 from support import assert_plain_solver_agrees, computed, results_of, subtraction
 
@@ -55,7 +56,7 @@ def test_typeset_sets(saved, content):
 )
 def test_a_doubtful_file_keeps_its_released_reading_with_a_warning(saved, content, sets, word):
     assert column(subtraction({"file": saved(content)}), "moves") == sets
-    assert word in sources.parse({"file": saved(content)}).warnings()[0]
+    assert word in forms.parse({"file": saved(content)}).warnings()[0]
 
 
 @pytest.mark.parametrize(

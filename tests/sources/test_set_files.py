@@ -9,10 +9,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import nimsweep
-from nimsweep import InputError, Results, sources
+from nimsweep import InputError, Results
 from nimsweep.inputs.numbers import words_in
 from nimsweep.inputs.set_tables import SetTable
-from nimsweep.sources import set_files
+from nimsweep.sources import forms, set_files
 from support import computed, results_of, subtraction
 
 SETS = [[2, 5, 7], [1, 3], [4, 6, 11, 14]]
@@ -21,7 +21,7 @@ PLAIN = "2,5,7\n1,3\n4,6,11,14\n"
 
 def read(tmp_path, content, **keys):
     (tmp_path / "sets.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-    source = sources.parse({"file": "sets.csv", **keys}, folder=tmp_path)
+    source = forms.parse({"file": "sets.csv", **keys}, folder=tmp_path)
     return source.take(source.spans()[0])["moves"].tolist()
 
 
@@ -170,7 +170,7 @@ def test_it_is_said_how_a_file_was_read(tmp_path, caplog, content, said):
 )
 @settings(max_examples=300)
 def test_lines_that_are_read_by_their_shape_give_what_they_give_singly(typed, role):
-    source, lines = sources.parse([[1]], role), [f"id;{role}", "0;1", *(f"{i};{text}" for i, text in enumerate(typed))]
+    source, lines = forms.parse([[1]], role), [f"id;{role}", "0;1", *(f"{i};{text}" for i, text in enumerate(typed))]
     table = SetTable(lines, role, ())
     try:
         expected = [list(source.read(words_in(table.set_on(line)))) for line in lines[1:]]

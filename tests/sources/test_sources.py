@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nimsweep import sources
 from nimsweep.inputs import InputError
+from nimsweep.sources import forms
 
 
 def listed(spec, role="moves", step=10**6):
-    source = sources.parse(spec, role)
+    source = forms.parse(spec, role)
     batches = [source.take(span[at : at + step]) for span in source.spans() for at in range(0, len(span), step)]
     rows = [row for batch in batches for row in batch.rows()]
     assert all((row["size"], row["max_move"]) == (len(row[role]), row[role][-1]) for row in rows)
@@ -55,7 +55,7 @@ def test_enumeration_is_colexicographic_wherever_it_is_cut(sizes, tops, symmetri
     ],
 )
 def test_counts_follow_the_formulas(spec, count, last):
-    source = sources.parse(spec)
+    source = forms.parse(spec)
     (span,) = source.spans()
     assert len(span) == count
     assert source.take(span[-1:])["moves"].tolist() == [last]
@@ -63,7 +63,7 @@ def test_counts_follow_the_formulas(spec, count, last):
 
 def test_the_ranks_of_all_sets_are_their_masks():
     ranks = range(0x5A_C3F0_9E71, 0x5A_C3F0_9E71 + 100)
-    rows = sources.parse({"max": 40}, "moves").take(ranks).rows()
+    rows = forms.parse({"max": 40}, "moves").take(ranks).rows()
     assert [sum(1 << move - 1 for move in row["moves"]) for row in rows] == [rank + 1 for rank in ranks]
 
 

@@ -1,22 +1,18 @@
 """Solve a position, or a sum of positions of different games. Nothing heavy is imported unless a position needs it."""
 
 import inspect
-import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
-from nimsweep.engines import engine_for
-from nimsweep.games import guarded, octal, registry
-from nimsweep.games.octal import Octal
+from nimsweep.games import registry
 from nimsweep.games.plain import Options
 from nimsweep.games.plugins import Files
-from nimsweep.games.ruleset import CoinGame, Ruleset, traits
-from nimsweep.games.silver_dollar import Dollar, DollarVariant, SilverDollar
-from nimsweep.games.subtraction import AllBut, Subtraction
-from nimsweep.inputs import InputError, choice, excerpt, limits, numbers
+from nimsweep.games.ruleset import Ruleset
+from nimsweep.inputs import InputError, choice, excerpt, numbers
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.inputs.moves import read as read_moves
-from nimsweep.positions.analysis import Analysis, OfFunction, PlainHeaps
+from nimsweep.positions import settings
+from nimsweep.positions.analysis import Analysis, OfFunction
 from nimsweep.positions.sums import MisereSearch, Sum
 from nimsweep.positions.young import YoungDiagrams
 from nimsweep.sources import usable_moves
@@ -29,73 +25,6 @@ class Solution(NamedTuple):
     outcome: str  # "P" if the player to move loses, else "N"
     winning_moves: list[Any]  # the positions that they lead to
     reason: str
-
-
-class _Setting(NamedTuple):
-    """A game with all that decides its play, but for the moves."""
-
-    game: type[Ruleset]
-    keywords: dict[str, Any]  # of its class
-    misere: bool = False
-    max_heaps: int = 0
-    dollar: int | None = None
-
-
-def _refuse_others(name: str, given: dict[str, Any], known: list[str]) -> None:
-    if unknown := sorted(given.keys() - known):
-        what = "misère form" if unknown[0] == "misere" else f"option `{unknown[0]}`"
-        raise InputError(f"{name} has no {what}; leave it out")
-
-
-def _parameters(game: type[Ruleset], given: Mapping[str, object]) -> dict[str, Any]:
-    registry.check_parameters(game, given)
-    for name in given:
-        if name in registry.COLUMNS:  # a position has no columns, so its answer is right all the same
-            logging.getLogger("nimsweep").warning(
-                f"only positions can be solved, as {registry.COLUMN_CLASH.format(name)}"
-            )
-    return {name: numbers.whole(value) for name, value in given.items()}
-
-
-def _with_the_dollar(game: type[Ruleset], given: dict[str, Any]) -> _Setting:
-    _refuse_others(Dollar.name, given, ["dollar", "bag", "moves", "parameters"])
-    if "dollar" not in given or "bag" not in given:
-        raise InputError("the game with the dollar needs both --dollar SQUARE and --bag wins or --bag loses")
-    keywords = _parameters(game, given.get("parameters", {}))
-    keywords["bag"] = choice("bag", given["bag"], SilverDollar.choices["bag"])
-    return _Setting(game, keywords, dollar=numbers.whole(given["dollar"]))
-
-
-def _setting(game: type[Ruleset], given: dict[str, Any]) -> _Setting:
-    declared = traits(game)
-    if "bag" in declared.choices and given.keys() & {"dollar", "bag"}:
-        return _with_the_dollar(game, given)
-    engine: type[Analysis[Any]] = engine_for(game, "position")
-    if game is Octal and "code" not in given:
-        raise InputError("an octal game needs its code, as in --code 0.77")
-    known = [*engine.takes, *declared.choices, "parameters"]
-    _refuse_others(game.name, given, [*known, "misere"] if declared.has_misere else known)
-    if declared.needs_moves and "moves" not in given:
-        raise InputError(f"the {game.name} game needs its moves, as in --moves 1,3,7")
-    keywords = _parameters(game, given.get("parameters", {}))
-    keywords |= {key: choice(key, given[key], words) for key, words in declared.choices.items() if key in given}
-    if game is Octal:
-        keywords["code"] = octal.read_code(given["code"])
-    max_heaps = numbers.bounded(given.get("max_heaps", engine.default_budget), 1, limits.MAX_HEAPS, "max_heaps:")
-    return _Setting(game, keywords, "misere" in given, max_heaps)
-
-
-def _analysis(setting: _Setting, moves: tuple[int, ...] | None) -> Analysis[Any]:
-    rules = guarded.make(setting.game, moves, **setting.keywords)
-    if setting.dollar is not None:
-        wins = setting.keywords["bag"] == "wins"
-        dollar = Dollar(moves, bagging_wins=wins) if setting.game is SilverDollar else DollarVariant(rules, wins)
-        with_dollar: Callable[[Dollar, int], Analysis[Any]] = engine_for(type(dollar), "position")
-        return with_dollar(dollar, setting.dollar)
-    engine: type[Analysis[Any]] = engine_for(setting.game, "position")
-    if setting.misere and setting.game is Octal:  # its engine adds the values of the parts of a split
-        engine = PlainHeaps
-    return engine(rules, setting.misere, setting.max_heaps)
 
 
 def _largest_number(position: object) -> int:
@@ -146,25 +75,26 @@ class Game:
         self._moves = None if moves is None else read_moves(moves, all_but)
         self._cut_at: int | None = None  # the analysis has only the moves below this heap
         if callable(rules) and not (inspect.isclass(rules) and issubclass(rules, Ruleset)):
-            _refuse_others("a game of your own", given, ["misere"])
+            settings.refuse_others("a game of your own", given, ["misere"])
             self._analysis: Analysis[Any] = OfFunction(cast(Options, rules), "misere" in given, 0)
         else:
-            self._setting = _setting(registry.asked_for(rules, plugins), given)
+            self._setting = settings.read(registry.asked_for(rules, plugins), given)
             self._reach(1)
-        if young and not (isinstance(self._analysis.game, CoinGame) and self._analysis.has_values):
+        if young and not (self._analysis.has_coins and self._analysis.has_values):
             raise InputError("Young diagrams are positions of coin games, such as welter; leave out `young`")
 
     def _reach(self, heaps: int) -> None:
         """Make an analysis that is right for all heaps, or squares, below `heaps`."""
         setting, typed = self._setting, self._moves
         if typed is None:
-            self._analysis = _analysis(setting, None)
+            self._analysis = settings.analysis(setting, None)
             return
-        if setting.game is Subtraction and typed.is_cofinite:
-            setting, reached = setting._replace(game=AllBut), usable_moves.excluded_below(typed, heaps)
+        if typed.is_cofinite and setting.game in registry.ALL_BUT_FORMS:
+            setting = setting._replace(game=registry.ALL_BUT_FORMS[setting.game])
+            reached = usable_moves.excluded_below(typed, heaps)
         else:
             reached = usable_moves.moves_below(typed, heaps, setting.game, setting.keywords.get("rule"))
-        self._analysis, self._cut_at = _analysis(setting, reached.moves), heaps if reached.is_cut else None
+        self._analysis, self._cut_at = settings.analysis(setting, reached.moves), heaps if reached.is_cut else None
 
     def _read(self, position: object, state: object = None) -> tuple[Analysis[Any], Any]:
         """Return an analysis that is right for a position and all that follow it, and the position as read."""
@@ -237,7 +167,7 @@ def solve_sum(*parts: tuple[Any, ...], **options: Any) -> Solution:
         positions.append(position)
     if len({analysis.misere for analysis in analyses}) > 1:
         raise InputError("misère values do not add by XOR; make every part misère, or none")
-    if any(isinstance(analysis.game, Dollar) for analysis in analyses):
+    if not all(analysis.can_be_added for analysis in analyses):
         raise InputError("the game with the dollar has no values to add by XOR, so it cannot be part of a sum")
     whole = Sum(analyses)
     return _solution(MisereSearch(whole) if whole.misere else whole, tuple(positions))

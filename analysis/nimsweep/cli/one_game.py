@@ -56,11 +56,11 @@ def _options(args: Namespace) -> dict[str, Any]:
 
 
 def period(args: Namespace) -> None:
-    from nimsweep.api import sequences
+    from nimsweep.api.period import default_budget, period
 
     heaps, options = 0, _options(args)
     if isinstance(args.max_heaps, registry.Unsaid):
-        args.max_heaps = sequences.default_budget(options["game"])
+        args.max_heaps = default_budget(options["game"])
 
     def count(more: int) -> None:
         nonlocal heaps
@@ -68,18 +68,22 @@ def period(args: Namespace) -> None:
         working.show(f"{heaps:,} heaps computed")
 
     with Working("looking for the period") as working:
-        row = sequences.period(values=args.values, max_heaps=args.max_heaps, progress=count, word=args.word, **options)
+        row = period(values=args.values, max_heaps=args.max_heaps, progress=count, word=args.word, **options)
     print(json.dumps(row) if args.json else _in_words(row, args))
     if args.word and not args.json and row["sequence"]:
         print(_word(row))
 
 
 def values(args: Namespace) -> None:
-    from nimsweep.api import sequences
+    from nimsweep.api.values import value_blocks
+    from nimsweep.measures.one_game import OneGame
 
+    options = _options(args)
+    play = options.pop("play")
+    parameters = options.pop("parameters")
     start = 0
     with Working("computing the values") as working:
-        for block in sequences.value_blocks(heaps=args.heaps, **_options(args)):
+        for block in value_blocks(OneGame(**options), args.heaps, play, parameters):
             if sys.stdout.isatty():  # the values themselves show the progress
                 working.stop()
             if args.bfile:

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import NamedTuple
 
-from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset
+from nimsweep.games.kinds import KINDS, is_game
+from nimsweep.games.ruleset import Ruleset
 from nimsweep.inputs import InputError, installation, limits, text
 
 Files = Iterable[str | Path] | str | Path  # each a path, or the name of a shipped plug-in
@@ -73,10 +74,11 @@ def load(path: Path) -> Plugin:
     games: list[type[Ruleset]] = [
         game
         for game in classes
-        if issubclass(game, HeapGame | CoinGame) and game.__module__ == module.__name__ and not inspect.isabstract(game)
+        if is_game(game) and game.__module__ == module.__name__ and not inspect.isabstract(game)
     ]
     if not games:
-        raise InputError(f"{path} has no subclass of nimsweep.HeapGame or nimsweep.CoinGame with a method `options`")
+        bases = " or ".join(f"nimsweep.{base.__name__}" for base in KINDS)
+        raise InputError(f"{path} has no subclass of {bases} with a method `options`")
     for game in games:
         game.__plugin_hash__ = file_hash
     stem = re.sub(r"[^\w.-]", "_", Path(_COPY_SUFFIX.sub("", path.name)).stem)

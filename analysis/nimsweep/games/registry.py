@@ -3,29 +3,38 @@
 import dataclasses
 import inspect
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
+from nimsweep.games.kinds import is_game
 from nimsweep.games.nim import Nim
 from nimsweep.games.northcott import Northcott
 from nimsweep.games.octal import Octal
 from nimsweep.games.plugins import Files, Plugin, definition, load_all
-from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset, parameters_of
+from nimsweep.games.ruleset import HeapGame, Ruleset, parameters_of
 from nimsweep.games.silver_dollar import SilverDollar
-from nimsweep.games.subtraction import Subtraction
+from nimsweep.games.subtraction import AllBut, Subtraction
 from nimsweep.games.welter import Welter
 from nimsweep.inputs import InputError, choice, excerpt, in_a_list, installation, suggest
 
 Games = Mapping[str, type[Ruleset]]
 BUILT_IN: Games = {game.name: game for game in (Subtraction, Octal, Welter, SilverDollar, Nim, Northcott)}
-TITLES: Mapping[type[Ruleset], str] = {
-    Subtraction: "the subtraction game",
-    Octal: "the octal game",
-    Welter: "Welter's game",
-    SilverDollar: "the silver dollar game",
-    Nim: "Nim",
-    Northcott: "Northcott's game",
+
+
+class Title(NamedTuple):
+    full: str  # in a sentence
+    short: str  # in a heading or a legend
+
+
+TITLES: Mapping[type[Ruleset], Title] = {
+    Subtraction: Title("the subtraction game", "subtraction"),
+    Octal: Title("the octal game", "octal"),
+    Welter: Title("Welter's game", "Welter"),
+    SilverDollar: Title("the silver dollar game", "silver dollar"),
+    Nim: Title("Nim", "Nim"),
+    Northcott: Title("Northcott's game", "Northcott"),
 }
-
-
+# The games that have a form of their own for a set of all moves but finitely many.
+ALL_BUT_FORMS: Mapping[type[Ruleset], type[Ruleset]] = {Subtraction: AllBut}
 # The columns of the periods of any game. A parameter is a column too, and so needs another name.
 COLUMNS = (
     *("size", "max_move", "play", "proved", "period", "preperiod", "saltus", "max_value", "outcome_period"),
@@ -39,6 +48,10 @@ class Unsaid(str):
 
 
 DEFAULT = Unsaid(Subtraction.name)
+
+
+def title(game: type[Ruleset]) -> Title:
+    return TITLES.get(game, Title(f"the game “{game.name}”", f"game “{game.name}”"))
 
 
 def _check(game: type[Ruleset], others: Games) -> None:
@@ -67,7 +80,7 @@ def with_plugins(plugins: Iterable[Plugin]) -> Games:
 
 def find(game: object, games: Games = BUILT_IN) -> type[Ruleset]:
     """Return the class of a game that is given by its name, or as that class."""
-    if inspect.isclass(game) and issubclass(game, HeapGame | CoinGame):
+    if is_game(game):
         _check(game, BUILT_IN)
         return game
     if isinstance(game, str) and game not in games and game in installation.plugins():

@@ -195,3 +195,10 @@ class DollarVariant(Dollar):
                 move = f"{outside} has the option {option}"
                 raise self._rules.error(f"{move}, but with a bag a move must slide one coin left, past no other")
             yield (*coins[:bagged], *option)
+
+
+def with_the_dollar(rules: Ruleset, bagging_wins: bool, place: int = 0) -> Dollar:
+    """Return the game with the dollar in which the coins slide by these rules."""
+    if type(rules) is SilverDollar:
+        return Dollar(rules.moves, place=place, bagging_wins=bagging_wins)
+    return DollarVariant(rules, bagging_wins, place)

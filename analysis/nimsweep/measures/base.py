@@ -16,12 +16,10 @@ from nimsweep.games.ruleset import Ruleset, parameters_of, traits
 from nimsweep.inputs import InputError, Misplaced, excerpt, limits
 from nimsweep.inputs.fields import Several, Strict, at
 from nimsweep.measures.columns import GROUP, RESERVED, Column, Columns, CycleColumns, Role
-from nimsweep.measures.presentation.figure_specs import AnyFigure
-from nimsweep.measures.presentation.table_specs import Table
-from nimsweep.measures.presentation.vocabulary import COIN_TERMS, TERMS, Term
-from nimsweep.sources.base import Nouns, Ranked, Source
+from nimsweep.measures.vocabulary import TERMS
+from nimsweep.sources.base import Ranked, Source
 from nimsweep.sources.field import MoveSets, StepSets
-from nimsweep.sources.grid import Grid, Ranges, ranges_in_words
+from nimsweep.sources.grid import Grid, Ranges
 from nimsweep.sources.pairs import STEP_COLUMNS, Pairs
 
 Variant = dict[str, Any]  # one choice from each key that may list several, such as `rule: [wall, sink]`
@@ -48,8 +46,6 @@ class Measure(Strict):
     parameters: Ranges | None = None
     name: ClassVar[str]
     unit: ClassVar[str] = "set"  # what a rank stands for
-    term: ClassVar[str] = "heap"  # what counts the terms of a sequence
-    set_nouns: ClassVar[Nouns] = Nouns("set", "move")
 
     @model_validator(mode="after")
     def _check_game(self) -> Self:
@@ -80,7 +76,7 @@ class Measure(Strict):
         return self
 
     def _check_carried_names(self) -> None:
-        taken = {*self.own_columns(), *self.ranges(), *self.vocabulary(), *RESERVED, *STEP_COLUMNS}
+        taken = {*self.own_columns(), *self.ranges(), *TERMS, *RESERVED, *STEP_COLUMNS}
         for key, source in self.sources().items():
             for name in source.carried():
                 if name in taken or not name.isidentifier() or iskeyword(name):
@@ -118,7 +114,8 @@ class Measure(Strict):
             source = self.sources().get(key)
             if not source or source.parameters() or sum(map(len, source.spans())) == 1:
                 settled += columns
-        labels = [name for name in self.labels if name not in (*settled, "all_but", "partition")]
+        settled += self.flags
+        labels = [name for name in self.labels if name not in settled and not self.columns[name].ordered]
         return [*labels, *Grid(self.ranges()).several_values()]
 
     def like(self, game: type[Ruleset], changes: Mapping[str, object]) -> Self:
@@ -181,6 +178,11 @@ class Measure(Strict):
         """Flags come first, as in "all but {2, 3}"."""
         return tuple(sorted(self._with_role("label"), key=lambda name: self.columns[name].kind != "bool"))
 
+    @property
+    def flags(self) -> list[str]:
+        """The labels that are true or false for the whole sweep."""
+        return [name for name in self.labels if self.columns[name].kind == "bool"]
+
     @cached_property
     def records(self) -> tuple[str, ...]:
         return self._with_role("record")
@@ -196,26 +198,6 @@ class Measure(Strict):
     def heading(self, name: str) -> str:
         """Return the words for a column, or an expression as it stands."""
         return (name in self.columns and self.columns[name].heading) or name
-
-    def vocabulary(self) -> Mapping[str, Term]:
-        return TERMS
-
-    def game_words(self) -> str:
-        return registry.TITLES.get(self.game, f"the game “{self.game.name}”")
-
-    def inputs_words(self) -> list[str]:
-        """Say what is swept, in phrases that can follow "for"."""
-        sets = self.sources().get("sets")
-        phrases = [sets.words(self.set_nouns)] if sets else []
-        return [*phrases, ranges_in_words(self.parameters)] if self.parameters else phrases
-
-    @abstractmethod
-    def subject(self) -> str:
-        """Say what is computed, in words that the game's name can follow."""
-
-    def methods(self) -> list[str]:
-        """Say, for a paper, why the results can be trusted."""
-        return ["Counts and Grundy values are exact: they come from integer arithmetic alone."]
 
     def summary_labels(self, variant: Variant) -> Mapping[str, str | None]:
         """Return the first columns of a summary, which are there whatever the game."""
@@ -240,17 +222,9 @@ class Measure(Strict):
         given = (*self.labels, *self.varied(), "size", GROUP, "cells", *self.carried())
         return [name for name in self.columns if name not in given]
 
-    def terms_to_draw(self, row: Row) -> int | None:
-        """Return how many terms show a row's sequence well, or None if the rows have no sequence."""
-        return None
-
     def leading_term(self, quantity: str, parameter: str, row: Row) -> Monomial | None:
         """Where a quantity counts some of the positions, return how the number of all grows with the parameter."""
         return None
-
-    def headline_rows(self) -> Row:
-        """Return the column values of the rows that findings should speak of, if not all."""
-        return {}
 
     def unmeasured(self) -> tuple[str, ...]:
         """Return the columns that these options leave null throughout, so that reading one is a mistake."""
@@ -267,6 +241,9 @@ class Measure(Strict):
         """Return a row for each one that these inputs have in the table, with the columns that are not computed."""
         return inputs
 
+    def name_inputs(self, inputs: Batch) -> None:
+        """Add the labels that are made from the inputs, and not listed by their source."""
+
     def rows_per_rank(self) -> int:
         return 1
 
@@ -276,12 +253,6 @@ class Measure(Strict):
     def moves_in(self, inputs: Batch) -> int:
         """Count the moves, and the squares of coins."""
         return sum(int(column.sizes.sum()) for column in inputs.columns.values() if isinstance(column, Lists))
-
-    def tables(self) -> dict[str, Table]:
-        return {}
-
-    @abstractmethod
-    def figures(self) -> dict[str, AnyFigure]: ...
 
 
 class HeapMeasure(Measure):
@@ -306,9 +277,5 @@ class HeapMeasure(Measure):
 
 
 class CoinMeasure(Measure):
-    set_nouns = Nouns("step set", "step")
     sets: StepSets | None = None
     play: Plays = ("normal",)
-
-    def vocabulary(self) -> Mapping[str, Term]:
-        return COIN_TERMS

@@ -13,19 +13,15 @@ from nimsweep.batch import Batch, Lists, Row
 from nimsweep.games import subtraction
 from nimsweep.games.ruleset import traits
 from nimsweep.inputs import InputError, Misplaced, limits, numbers, plural
-from nimsweep.inputs.fields import Several, number, span, span_in_words, write_span
+from nimsweep.inputs.fields import Several, number, span
 from nimsweep.measures.base import CoinMeasure, HeapMeasure, Measure, Monomial
 from nimsweep.measures.columns import MAX_VALUE, MOVES, P_DENSITY, Column, Columns
-from nimsweep.measures.presentation.figure_specs import AnyFigure, Curves
-from nimsweep.measures.presentation.table_specs import Table, table
 from nimsweep.sources.base import Ranked
 from nimsweep.sources.grid import Grid
 from nimsweep.sources.infinite import Infinite
 from nimsweep.sources.pairs import Pairs
 
 _ALL_BUT = "all but "
-_LISTED_STRIPS = 30  # in the default table
-_DRAWN_HEAPS = 10**5  # by default
 
 
 class FirstHeaps(Measure):
@@ -60,12 +56,6 @@ class FirstHeaps(Measure):
     def largest_heap(self) -> int:
         return self.heaps
 
-    def headline_rows(self) -> Row:
-        return {"heaps": self.heaps}
-
-    def terms_to_draw(self, row: Row) -> int:
-        return min(self.heaps, _DRAWN_HEAPS)
-
     def given(self, inputs: Batch) -> Batch:
         rows = inputs.take(np.repeat(np.arange(inputs.size), len(self.checkpoints)))
         rows.put("heaps", np.tile(self.checkpoints, inputs.size))
@@ -78,40 +68,17 @@ class FirstHeaps(Measure):
         row = {"heaps": heaps, "p_count": p_count, "p_density": p_count / heaps, "max_value": largest}
         return row | dict.fromkeys(self.unmeasured())
 
-    def tables(self) -> dict[str, Table]:
-        columns = [self.labels[0], *(self.parameters or ()), "heaps", "p_count", "p_density"]
-        if self.values == "nim":
-            columns.append("max_value")
-        round_numbers = f"heaps in {[self.heaps, *(10**power for power in range(1, 16))]}"
-        return {"p-counts": table("The P-positions among the first heaps of", *columns, where=round_numbers)}
-
-    def subject(self) -> str:
-        return f"The P-positions among the first {plural(self.heaps, 'heap')} of"
-
-    def figures(self) -> dict[str, AnyFigure]:
-        figures: dict[str, AnyFigure] = {
-            "p-density": Curves("heaps", "p_density", xlog=True, ylog=self.thins_out()),
-            "p-count": Curves("heaps", "p_count", xlog=True, ylog=True, slope=True),
-        }
-        if self.values == "nim":
-            figures["max-value"] = Curves("heaps", "max_value", xlog=True, ylog=True, slope=True)
-        return figures
-
-    def thins_out(self) -> bool:
-        """Return whether the P-density is likely to tend to 0."""
-        return True
-
 
 class HeapDensity(FirstHeaps, HeapMeasure):
     def own_columns(self) -> Columns:
         return {"set": Column("text", "label")} | self.counting_columns()
 
-    def thins_out(self) -> bool:
-        return bool(self.sets and not self.sets.finite)
-
-    def given(self, inputs: Batch) -> Batch:
+    def name_inputs(self, inputs: Batch) -> None:
         names = Batch.of([{"set": self.set_name(row)} for row in inputs.rows()], {"set": "text"})
         inputs.put("set", names["set"], names.nulls.get("set"))
+
+    def given(self, inputs: Batch) -> Batch:
+        self.name_inputs(inputs)
         return super().given(inputs)
 
     def set_name(self, inputs: Row) -> str | None:
@@ -199,25 +166,3 @@ class CoinDensity(CoinMeasure):
     def counted(self, squares: int, coins: int, p_count: int) -> Row:
         positions = comb(squares, coins) * (coins if self.bag else 1)
         return {"squares": squares, "positions": positions, "p_count": p_count, "p_density": p_count / positions}
-
-    def tables(self) -> dict[str, Table]:
-        columns = (*self.labels, *(self.parameters or ()), "positions", "p_count", "p_density")
-        if len(self.squares) <= _LISTED_STRIPS:
-            return {"p-counts": table("The number of P-positions in", *columns)}
-        every = 1 + (len(self.squares) - 1) // _LISTED_STRIPS
-        strips = f"squares in {list(self.squares[::-every])}"
-        return {"p-counts": table("The number of P-positions, on some of the strips, in", *columns, where=strips)}
-
-    def subject(self) -> str:
-        return "The number of P-positions in"
-
-    def inputs_words(self) -> list[str]:
-        coins, squares = (span_in_words(write_span(span)) for span in (self.coins, self.squares))
-        return [f"{coins} coin{'' if self.coins[-1] == 1 else 's'} on {squares} squares", *super().inputs_words()]
-
-    def headline_rows(self) -> Row:
-        return {"squares": self.squares[-1]}
-
-    def figures(self) -> dict[str, AnyFigure]:
-        wide = self.squares[-1] >= 8 * self.squares[0]
-        return {"p-density": Curves("squares", "p_density", xlog=wide, ylog=not self.sets)}

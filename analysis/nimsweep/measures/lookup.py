@@ -1,27 +1,39 @@
-"""The measures that each kind of game has."""
+"""Find a game's measures by its kind, and check the keys of one."""
 
 from typing import Any
 
-from nimsweep.games.octal import Octal
-from nimsweep.games.ruleset import HeapGame, Ruleset
+from nimsweep.games import kinds
+from nimsweep.games.ruleset import Ruleset
 from nimsweep.inputs import Misplaced, choice
 from nimsweep.inputs.fields import at
 from nimsweep.measures.base import Measure
-from nimsweep.measures.density import CoinDensity, HeapDensity
-from nimsweep.measures.octal import OctalDensity, OctalPeriod
-from nimsweep.measures.period import CoinPeriod, HeapPeriod
-from nimsweep.measures.value import CoinValue
+from nimsweep.measures.presentation.base import Presentation
 
-OF_HEAPS: tuple[type[Measure], ...] = (HeapPeriod, HeapDensity)
-OF_COINS: tuple[type[Measure], ...] = (CoinPeriod, CoinDensity, CoinValue)
-OF_CODES: tuple[type[Measure], ...] = (OctalPeriod, OctalDensity)
-MEASURES = (*OF_HEAPS, *OF_COINS, *OF_CODES)
-KEYS = {key for measure in MEASURES for key in measure.known_keys()}
+
+def measures_in(kind: kinds.Kind) -> dict[str, type[Measure]]:
+    return {name: kinds.load(parts.measure) for name, parts in kind.measures.items()}
 
 
 def measures_of(game: type[Ruleset]) -> dict[str, type[Measure]]:
-    measures = OF_CODES if game is Octal else OF_HEAPS if issubclass(game, HeapGame) else OF_COINS
-    return {measure.name: measure for measure in measures}
+    return measures_in(kinds.kind_of(game))
+
+
+def default_measure(game: type[Ruleset]) -> str:
+    return next(iter(kinds.kind_of(game).measures))
+
+
+def all_measures() -> list[type[Measure]]:
+    every_kind = (*kinds.KINDS.values(), *kinds.OF_ONE_CLASS.values())
+    return [measure for kind in every_kind for measure in measures_in(kind).values()]
+
+
+def all_keys() -> set[str]:
+    return {key for measure in all_measures() for key in measure.known_keys()}
+
+
+def presentation_of(measure: Measure) -> Presentation:
+    presentation: type[Presentation] = kinds.load(kinds.kind_of(measure.game).measures[measure.name].presentation)
+    return presentation(measure)
 
 
 def read_measure(game: type[Ruleset], name: object, keys: dict[str, Any], folder: object = None) -> Measure:

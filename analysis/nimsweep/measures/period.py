@@ -1,6 +1,6 @@
 """The period of a heap game's values, or of a coin game's as the last coin moves out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
 from typing import Annotated, Any, Literal, Self
@@ -12,17 +12,17 @@ from nimsweep.batch import Array, Batch, Flags, LazyLists, Lists, Row, constant,
 from nimsweep.games import periods, registry
 from nimsweep.games.periods import Period
 from nimsweep.games.ruleset import Ruleset, has_window, traits
-from nimsweep.inputs import InputError, Misplaced, limits, memory
+from nimsweep.inputs import InputError, Json, Misplaced, limits, memory, numbers
 from nimsweep.inputs.fields import number, number_or
+from nimsweep.inputs.moves import Moves
 from nimsweep.kernels import compiling
 from nimsweep.kernels.lazy import tally
 from nimsweep.kernels.records import NOT_ASKED, Periods
 from nimsweep.measures.base import CoinMeasure, HeapMeasure, Measure, Plays, Variant
 from nimsweep.measures.columns import GROUP, MAX_VALUE, MOVES, P_DENSITY, Column, Columns, CycleColumns
-from nimsweep.measures.presentation.figure_specs import FEW, AnyFigure, Binned, figure
-from nimsweep.measures.presentation.table_specs import Table, table
-from nimsweep.measures.presentation.vocabulary import ALL_BUT_TERMS, TERMS, Term
-from nimsweep.sources.base import Nouns, Ranked
+from nimsweep.measures.one_game import OneGame
+from nimsweep.sources import usable_moves
+from nimsweep.sources.base import Ranked
 from nimsweep.sources.field import FixedCoins
 from nimsweep.sources.infinite import Infinite
 from nimsweep.sources.pairs import Pairs
@@ -75,6 +75,19 @@ class Periodic(Measure):
     def default_budget(cls, game: type[Ruleset]) -> int:
         return int(cls.model_fields["max_heaps"].default) if cls.can_prove(game) else OBSERVED_HEAPS
 
+    @classmethod
+    def keys_for_period(cls, one: OneGame) -> Json:
+        """Return the keys of a sweep with this one period."""
+        moves = one.read_moves()
+        if moves and moves.listed is None:
+            raise InputError("moves: no period can be proved for an infinite set; `values` lists its first values")
+        return one.keys(moves)
+
+    @classmethod
+    def keys_for_values(cls, one: OneGame, terms: int) -> Json:
+        """Return the keys, `measure` among them, of a sweep whose engine can list the first terms of this game."""
+        return cls.keys_for_period(one) | {"measure": cls.name}
+
     @property
     def nim(self) -> bool:
         return self.values == "nim"
@@ -99,12 +112,6 @@ class Periodic(Measure):
 
     def default_of(self, key: str) -> object:
         return self.default_budget(self.game) if key == "max_heaps" else super().default_of(key)
-
-    def terms_to_draw(self, row: Row) -> int:
-        period, preperiod, _ = self.cycle_columns()
-        if row.get(period) is None:
-            return min(self.max_heaps, OBSERVED_HEAPS)
-        return min(max(row[preperiod] + max(4 * row[period], row[preperiod] // 4), 40), limits.WORD)
 
     def difficulty(self, row: Row) -> float:
         return float(row[self.records[0]] or inf)  # a row with no period is the hardest
@@ -195,53 +202,6 @@ class Periodic(Measure):
             row["sequence"] = [value if self.nim else min(value, 1) for value in values(self.terms)]
         return row | dict.fromkeys(self.unmeasured())
 
-    def subject(self) -> str:
-        periods = "observed periods" if self.only_observes() else "periods"
-        return f"The {periods} of the {'nim values' if self.nim else 'outcomes'} of"
-
-    def methods(self) -> list[str]:
-        if self.only_observes():
-            pattern = (
-                f"that of the shortest pattern, perhaps with a saltus, that fills at least the last half of "
-                f"{self.max_heaps:,} terms and occurs at least three times"
-            )
-            return [f"The periods of {self.game_words()} are only observed: each is {pattern}."]
-        proof = [
-            "A period counts as proved only when a whole state, which determines all later values, has recurred and "
-            "has been compared exactly, or when a theorem gives it.",
-            "Proved periods and preperiods are the least possible.",
-        ]
-        if self.game not in registry.BUILT_IN.values():
-            proof.append(f"For {self.game_words()} the proof rests on the window that its rules declare.")
-        return proof
-
-    def tables(self) -> dict[str, Table]:
-        if not self.terms:
-            return {}
-        period, preperiod, _ = self.cycle_columns()
-        terms = "nim values" if self.nim else "outcomes (0 for P)"
-        caption = f"The {terms}, with the {self.heading(period)} overlined if it fits, of"
-        return {"catalogue": table(caption, *self.labels, *(self.parameters or ()), preperiod, period, "sequence")}
-
-    def figures(self) -> dict[str, AnyFigure]:
-        period, preperiod, _ = self.cycle_columns()
-        figures: dict[str, AnyFigure] = {}
-        if "sets" in self.sources():
-            figures = {"period": Binned(period, against_group=True), "preperiod": Binned(preperiod, against_group=True)}
-        figures["period-distribution"] = Binned(period)
-        if "sets" in self.sources() and not self.only_observes():
-            figures["p-density"] = Binned("p_density")
-        return figures
-
-    def _family_figure(self) -> dict[str, AnyFigure]:
-        period = self.cycle_columns().period
-        match list(self.ranges()):
-            case [x]:
-                return {"family": figure(x=x, y=period)}
-            case [x, y]:
-                return {"family": figure(kind="heatmap", x=x, y=y, color=period, colorlog=True)}
-        return {}
-
 
 class HeapPeriod(Periodic, HeapMeasure):
     @model_validator(mode="after")
@@ -250,56 +210,69 @@ class HeapPeriod(Periodic, HeapMeasure):
             raise Misplaced(("sets",), "no period can be proved for an infinite set", "use `measure: density`")
         return self
 
-    def _all_but(self) -> bool:
+    @classmethod
+    def keys_for_values(cls, one: OneGame, terms: int) -> Json:
+        """Only a density takes an infinite set, or a move beyond the limit."""
+        moves = one.read_moves()
+        as_density = {"measure": "density", "heaps": terms}
+        if moves and moves.is_cofinite and one.game in registry.ALL_BUT_FORMS:
+            moves = Moves(usable_moves.excluded_below(moves, terms).moves, all_but=True)
+        elif moves and moves.listed is None and not moves.all_but:
+            return one.keys(moves) | as_density
+        elif moves:
+            usable = usable_moves.moves_below(moves, terms, one.game, one.rule).moves
+            moves = Moves(usable)
+            if usable[-1] > limits.MOVE:
+                return one.keys(moves) | as_density
+        return one.keys(moves) | {"measure": cls.name}
+
+    def is_all_but(self) -> bool:
         return bool(self.sets and not self.sets.finite)
 
-    def given(self, inputs: Batch) -> Batch:
-        inputs.put("all_but", self._all_but())
-        return inputs
+    def name_inputs(self, inputs: Batch) -> None:
+        inputs.put("all_but", self.is_all_but())
 
-    def vocabulary(self) -> Mapping[str, Term]:
-        return ALL_BUT_TERMS if self._all_but() else TERMS
+    def given(self, inputs: Batch) -> Batch:
+        self.name_inputs(inputs)
+        return inputs
 
     def own_columns(self) -> Columns:
         moves = {"moves": MOVES["moves"], "all_but": Column("bool", "label", "all but")} | MOVES
-        if self._all_but():
+        if self.is_all_but():
             moves[GROUP] = moves[GROUP]._replace(heading="largest excluded move")
         return moves | {choice: Column("text") for choice in traits(self.game).choices} | self.result_columns()
-
-    def figures(self) -> dict[str, AnyFigure]:
-        return super().figures() | self._family_figure()
 
 
 class CoinPeriod(CoinMeasure, Periodic):
     unit = "game"
-    term = "gap before the last coin"
     fixed: FixedCoins
+
+    @staticmethod
+    def _require_fixed(one: OneGame, moves: Moves | None) -> None:
+        if one.fixed is None:
+            name = one.game.name
+            steps = f"; the numbers given are read as a coin's steps, and `solve {name}` takes coins" if moves else ""
+            raise InputError(
+                f"a sequence of {name} needs the coins that stay as the last moves out, as in --fixed 1,2{steps}"
+            )
+
+    @classmethod
+    def keys_for_period(cls, one: OneGame) -> Json:
+        keys = super().keys_for_period(one)
+        cls._require_fixed(one, one.read_moves())
+        return keys
+
+    @classmethod
+    def keys_for_values(cls, one: OneGame, terms: int) -> Json:
+        moves = one.read_moves()
+        cls._require_fixed(one, moves)
+        if moves:
+            squares = numbers.coins(one.fixed)[-1] + 1 + terms
+            moves = Moves(usable_moves.moves_below(moves, squares, one.game, one.rule).moves)
+        return one.keys(moves) | {"measure": cls.name}
 
     def ranked(self) -> Ranked:
         return Pairs(self.games(), self.fixed)
 
-    def subject(self) -> str:
-        return super().subject().removesuffix(" of") + " as the last coin moves out in"
-
-    def inputs_words(self) -> list[str]:
-        return [self.fixed.words(Nouns("fixed position", "coin")), *super().inputs_words()]
-
     def own_columns(self) -> Columns:
         return {"fixed": Column("list", "label")} | MOVES | self.result_columns()
-
-    def figures(self) -> dict[str, AnyFigure]:
-        period, figures = self.cycle_columns().period, super().figures()
-        if self.games() or self.fixed.parameters():
-            figures |= self._family_figure()
-        games = sum(map(len, ranked.spans())) if (ranked := self.games()) else 1
-        labels = {"xlabel": "last fixed coin", "color": "len(fixed)", "colorlabel": "fixed coins"}
-        if 1 < games <= FEW and not self.parameters:
-            labels |= {"color": "moves", "colorlabel": "steps"}
-        labels["caption"] = f"The {self.heading(period)} against the square of the last fixed coin in"
-        figures["period-by-fixed"] = figure(x="fixed[-1]", y=period, ylog=True, **labels)
-        if games > 1:
-            return figures
-        labels = {"xlabel": "first fixed coin", "ylabel": "second fixed coin", "where": "len(fixed) == 2"}
-        labels["caption"] = f"The {self.heading(period)} as a third coin moves out past two fixed ones in"
-        two = figure(kind="heatmap", x="fixed[0]", y="fixed[1]", color=period, colorlog=True, **labels)
-        return figures | {"two-fixed-coins": two}

@@ -6,8 +6,7 @@ from nimsweep.batch import Row
 from nimsweep.games.ruleset import Coins
 from nimsweep.measures.base import USUAL_NUMBERS, CoinMeasure
 from nimsweep.measures.columns import MOVES, Column, Columns
-from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned, figure
-from nimsweep.sources.base import Nouns, Ranked
+from nimsweep.sources.base import Ranked
 from nimsweep.sources.field import Positions
 from nimsweep.sources.pairs import Pairs
 from nimsweep.sources.partitions import Partitions
@@ -43,17 +42,3 @@ class CoinValue(CoinMeasure):
 
     def numbers_per_row(self) -> int:
         return 4 * USUAL_NUMBERS  # with the winning moves
-
-    def subject(self) -> str:
-        return "The Grundy values and the winning moves in"
-
-    def inputs_words(self) -> list[str]:
-        return [self.positions.words(Nouns("position", "coin")), *super().inputs_words()]
-
-    def figures(self) -> dict[str, AnyFigure]:
-        figures: dict[str, AnyFigure] = {"value-distribution": Binned("value")}
-        if self.axes() == ["position"]:  # several games would share each cell
-            keys = {"x": "position[0]", "y": "position[1]", "color": "value", "where": "len(position) == 2"}
-            labels = {"xlabel": "first coin", "ylabel": "second coin", "caption": "The Grundy value of two coins in"}
-            figures["two-coins"] = figure(kind="heatmap", **keys, **labels)
-        return figures

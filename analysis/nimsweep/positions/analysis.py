@@ -2,7 +2,7 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 from nimsweep.games.grundy import LISTED, in_binary, listing, mex, nim_sum
@@ -19,9 +19,17 @@ class Analysis(ABC, Generic[P]):
     takes: ClassVar[tuple[str, ...]] = ("moves",)  # of the options `moves`, `code` and `max_heaps`
     default_budget: ClassVar[int] = 10**8
     has_values: ClassVar[bool] = True  # else `value` only tells P (0) from N
+    has_coins: ClassVar[bool] = False  # so that its positions can be written as Young diagrams
+    can_be_added: ClassVar[bool] = True  # to positions of other games
+    solves_misere: ClassVar[bool] = True  # else the plain path of its kind does
 
     def __init__(self, game: Any, misere: bool, max_heaps: int) -> None:
         self.game, self.misere, self.max_heaps = game, misere, max_heaps
+
+    @staticmethod
+    def read_options(given: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the attributes of the game that come from options which only this analysis takes."""
+        return {}
 
     @abstractmethod
     def read(self, position: object) -> P:
@@ -39,6 +47,10 @@ class Analysis(ABC, Generic[P]):
 
     def must_search(self, position: P) -> bool:
         """Return whether this is a misère sum that has no formula. Then only its options can be asked for."""
+        return False
+
+    def removes_hooks(self) -> bool:
+        """Return whether the value of a Young diagram follows from its hook lengths."""
         return False
 
     def drawn(self, position: P) -> P:
@@ -159,6 +171,8 @@ class PlainHeaps(SumOfHeaps):
 
 
 class PlainCoins(Analysis[Coins]):
+    has_coins = True
+
     def __init__(self, game: Ruleset, misere: bool, max_heaps: int) -> None:
         super().__init__(game, misere, max_heaps)
         self._solver = GuardedSolver(game, misere)

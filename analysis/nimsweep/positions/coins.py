@@ -29,6 +29,8 @@ _SEARCHED = "No formula covers these steps, so the positions below this one were
 class _Searching(Analysis[Coins]):
     """With restricted steps, a small position is searched in Python and a large one by a kernel."""
 
+    has_coins = True
+
     def __init__(self, game: CoinGame, misere: bool, max_heaps: int) -> None:
         super().__init__(game, misere, max_heaps)
         self._solver = Solver(game.options, misere, PLAIN_EFFORT)
@@ -85,6 +87,9 @@ class _WithFormulas(_Searching):
 
 
 class WelterCoins(_WithFormulas):
+    def removes_hooks(self) -> bool:
+        return not self.game.moves and not self.misere
+
     def reason(self, position: Coins) -> str:
         if self.game.moves and len(position) == 1:
             return self._heap_value.reason(position)
@@ -115,6 +120,7 @@ class DollarCoins(_Searching):
     """The dollar is known by its square in the position that is read. Coins in the bag are shown on square 0."""
 
     has_values = False
+    can_be_added = False
     game: Dollar
 
     def __init__(self, game: Dollar, square: int) -> None:

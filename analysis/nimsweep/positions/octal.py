@@ -1,12 +1,12 @@
 """Sums of heaps of an octal game. Once the period is proved, a heap may be of any size."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nimsweep.games import periods
 from nimsweep.games.grundy import nim_sum
-from nimsweep.games.octal import TWO_HEAPS, Octal
+from nimsweep.games.octal import TWO_HEAPS, Octal, read_code
 from nimsweep.games.periods import Period
 from nimsweep.games.plain import Split, TooLarge
 from nimsweep.inputs import InputError, limits
@@ -20,7 +20,14 @@ if TYPE_CHECKING:
 class OctalHeaps(SumOfHeaps):
     takes = ("code", "max_heaps")
     default_budget = 200_000  # a few seconds for the slowest games
+    solves_misere = False  # as it adds the values of the parts of a split
     game: Octal
+
+    @staticmethod
+    def read_options(given: Mapping[str, Any]) -> dict[str, Any]:
+        if "code" not in given:
+            raise InputError("an octal game needs its code, as in --code 0.77")
+        return {"code": read_code(given["code"])}
 
     def __init__(self, game: Octal, misere: bool, max_heaps: int) -> None:
         super().__init__(game, misere, max_heaps)

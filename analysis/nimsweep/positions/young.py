@@ -8,7 +8,6 @@ from typing import Any
 
 from nimsweep.games.grundy import in_binary, listing, nim_sum
 from nimsweep.games.ruleset import Coins
-from nimsweep.games.welter import Welter
 from nimsweep.inputs import InputError, numbers
 from nimsweep.positions.analysis import Analysis
 
@@ -58,7 +57,7 @@ class YoungDiagrams(Analysis[Diagram]):
 
     def reason(self, position: Diagram) -> str:
         coins = self._coins(position)
-        if type(self.game) is not Welter or self.game.moves or self.misere or not 0 < sum(position) <= _LISTED_HOOKS:
+        if not self._of_coins.removes_hooks() or not 0 < sum(position) <= _LISTED_HOOKS:
             return f"This is the position with coins on {listing(coins)}.\n{self._of_coins.reason(coins)}"
         hooks = hook_lengths(position)
         total = in_binary([nim_sum(hook ^ (hook - 1) for hook in hooks)])

@@ -162,7 +162,9 @@ def _as_it_is(piece: Piece, tables: Tables) -> Made | None:
 def _of_the_whole(tables: Tables) -> Json:
     """Return the facts that belong to no piece, and room for those that do."""
     sweep = tables.sweep
-    methods = [sentence for measure in sweep.measures for sentence in measure.methods()]
+    methods = sweep.presentation.methods()
+    for side in sweep.sides:
+        methods += side.presentation.methods()
     if sweep.keys.fit:
         methods.append("Fitted formulas are conjectures, confirmed only on the values that were computed.")
     facts: Json = {

@@ -33,7 +33,7 @@ class Needs(NamedTuple):
     """What a run asks of the workers."""
 
     cores: int
-    ready: int = 1  # workers that begin their imports before a job asks for them
+    ready: int = 1  # workers that begin their imports with the run's first job, before one asks for them
     users_files: str | None = None  # a hash of the plug-ins and the style, which may leave state in a worker
 
 
@@ -47,6 +47,7 @@ class Pool:
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
         self._needs = Needs(0)
+        self._has_had_a_job = False
         self.is_open = False  # in this process
 
     def _new_worker(self) -> "Worker":
@@ -61,7 +62,11 @@ class Pool:
         if needs.cores != before.cores or before.users_files not in (None, needs.users_files):
             while self._idle:
                 self._idle.pop().close()
-        while len(self._idle) < needs.ready:
+        self._start_workers(1)  # more would take the cores from Snakemake, for whose start every job waits
+        self._has_had_a_job = False
+
+    def _start_workers(self, count: int) -> None:
+        while len(self._idle) < count:
             self._idle.append(self._new_worker())
             self._idle[-1].prepare()
 
@@ -111,6 +116,10 @@ class Pool:
         """Do a job of the results folder that is the present one, or raise `RunError`."""
         from nimsweep.runner.warm_worker import Died
 
+        with self._lock:
+            if not self._has_had_a_job:
+                self._has_had_a_job = True
+                self._start_workers(self._needs.ready)
         log = Path(job.log)
         log.write_text(f"{worker.first_line(job, threads)}\n")
         began = time.time()

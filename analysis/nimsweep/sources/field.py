@@ -11,7 +11,7 @@ from nimsweep.sources.base import Role, Source
 
 def _field(role: Role, finite: bool) -> tuple[Any, ...]:
     def validate(value: Any, info: ValidationInfo) -> Source:
-        from nimsweep.sources import parse  # a source may hold another
+        from nimsweep.sources.forms import parse  # a source may hold another
 
         source = value if isinstance(value, Source) else parse(value, role, info.context or Path())
         if finite and not source.finite:

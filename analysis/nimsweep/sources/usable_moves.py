@@ -19,7 +19,8 @@ def _members(typed: Moves, heaps: int) -> list[int]:
     """Return the numbers that are listed, named or given by the formula, up to the first from `heaps` on."""
     if typed.listed is not None:
         return typed.listed_below(heaps)
-    from nimsweep.sources import infinite, parse  # which load numpy
+    from nimsweep.sources import infinite  # which loads numpy
+    from nimsweep.sources.forms import parse
 
     try:
         source = parse(typed._replace(all_but=False).as_sets())

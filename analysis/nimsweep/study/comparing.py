@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nimsweep.batch import Array, Batch, Row, Schema
-from nimsweep.engines import engine_for
 from nimsweep.engines.base import Engine, Memory, Progress, Rehearsal
+from nimsweep.engines.lookup import engine_for
 from nimsweep.games import registry
 from nimsweep.games.ruleset import parameters_of
 from nimsweep.inputs import InputError, Misplaced
@@ -15,6 +15,7 @@ from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Variant
 from nimsweep.measures.columns import Column, Columns
+from nimsweep.measures.presentation.base import Presentation
 from nimsweep.study.keys import Comparison
 
 
@@ -52,6 +53,10 @@ class Side(NamedTuple):
     @property
     def measure(self) -> Measure:
         return self.engine.measure  # type: ignore[no-any-return]
+
+    @property
+    def presentation(self) -> Presentation:
+        return lookup.presentation_of(self.measure)
 
     def prefixed(self, column: str) -> str:
         return f"{self.name}_{column}"

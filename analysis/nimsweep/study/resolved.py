@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from nimsweep.engines import ENGINES
+from nimsweep.engines.lookup import has_fast_path
 from nimsweep.games import plugins, registry
-from nimsweep.games.octal import Octal
-from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset
-from nimsweep.games.silver_dollar import SilverDollar
-from nimsweep.games.subtraction import Subtraction
+from nimsweep.games.kinds import KINDS
+from nimsweep.games.ruleset import Ruleset, traits
 from nimsweep.inputs import InputError, Json
 from nimsweep.inputs.fields import at
+from nimsweep.measures import lookup
 from nimsweep.study.sweep import Sweep
 
 
@@ -25,7 +24,7 @@ def has_one_solver(keys: dict[str, Any]) -> bool:
     """Return whether a sweep has a built-in game whose rows the plain solver makes, so that it checks only itself."""
     for side in [keys, *(keys | changes for changes in keys.get("compare", {}).values())]:
         game = registry.BUILT_IN.get(side["game"])
-        if game and ((game, side["measure"]) not in ENGINES or (game is Octal and "misere" in side["play"])):
+        if game and not has_fast_path(game, side["measure"], side.get("play", ())):
             return True
     return False
 
@@ -39,6 +38,15 @@ def stored_sweep(study: dict[str, Any], name: str, folder: Path, run_plugins: bo
         return Sweep.parse(name, keys, folder, games)
 
 
+def _base_class(keys: Json) -> type[Ruleset]:
+    """Return the first kind of game that has this measure with these keys. Released folders do not name the kind."""
+    for base, kind in KINDS.items():
+        measure = lookup.measures_in(kind).get(keys["measure"])
+        if measure and keys.keys() & lookup.all_keys() <= set(measure.known_keys()):
+            return base
+    raise InputError("no kind of game has these keys")
+
+
 def _stand_in(name: str, keys: Json, has_window: bool) -> type[Ruleset]:
     """Return a game with the same columns as a plug-in's, and no rules."""
 
@@ -47,9 +55,9 @@ def _stand_in(name: str, keys: Json, has_window: bool) -> type[Ruleset]:
 
     body = {"name": name, "options": options, "__annotations__": dict.fromkeys(keys.get("parameters", ()), int)}
     body |= {"window": lambda self: 1} if has_window else {}
-    choices = Subtraction.choices | SilverDollar.choices
+    choices = {key: words for game in registry.BUILT_IN.values() for key, words in traits(game).choices.items()}
     body |= {"choices": {key: words for key, words in choices.items() if key in keys}}
-    return type("StandIn", (CoinGame if keys.keys() & {"fixed", "coins", "positions"} else HeapGame,), body)
+    return type("StandIn", (_base_class(keys),), body)
 
 
 def sweep_of_results(manifest: Json, name: str, folder: Path, run_plugins: bool) -> Sweep:

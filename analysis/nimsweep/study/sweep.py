@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from nimsweep.batch import Batch, Layout, Row, Schema
-from nimsweep.engines import engine_for
 from nimsweep.engines.base import Engine, Progress
+from nimsweep.engines.lookup import engine_for
 from nimsweep.expressions import Expression
 from nimsweep.games import registry
 from nimsweep.inputs import InputError, Json, Misplaced, suggest
@@ -15,6 +15,7 @@ from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Monomial, Variant
 from nimsweep.measures.columns import RESERVED, Column, Columns
+from nimsweep.measures.presentation.base import Presentation
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned
 from nimsweep.study import doubts, small_sweeps
 from nimsweep.study.comparing import Compared, Side
@@ -35,7 +36,8 @@ class Sweep:
     def parse(name: str, keys: object, folder: Path = Path(), games: registry.Games = registry.BUILT_IN) -> "Sweep":
         if not isinstance(keys, dict):
             raise InputError("a sweep needs keys, such as `game: subtraction` and `sets: {size: 3, max: 20}`")
-        known = [*sorted(lookup.KEYS), *Common.known_keys()]
+        of_measures = lookup.all_keys()
+        known = [*sorted(of_measures), *Common.known_keys()]
         for key in keys:
             if key not in known:
                 raise Misplaced((key,), f"unknown key; {suggest(str(key), known)}")
@@ -43,10 +45,11 @@ class Sweep:
             raise InputError(f"`game` is missing; add one of {', '.join(games)}")
         with at("game"):
             game = registry.find(keys["game"], games)
-        own = {key: value for key, value in keys.items() if key in lookup.KEYS}
-        measure = lookup.read_measure(game, keys.get("measure", "period"), own, folder)
+        own = {key: value for key, value in keys.items() if key in of_measures}
+        measure = lookup.read_measure(game, keys.get("measure", lookup.default_measure(game)), own, folder)
         with at():
-            common = Common.model_validate({key: value for key, value in keys.items() if key not in own})
+            others = {key: value for key, value in keys.items() if key not in own}
+            common = Common.model_validate(others | {"measure": measure.name})
         engine, sides = engine_for(game, measure.name)(measure), []
         for side, comparison in common.compare.items():
             with at("compare", side):
@@ -58,6 +61,10 @@ class Sweep:
     @property
     def stem(self) -> str:
         return file_name(self.name)
+
+    @cached_property
+    def presentation(self) -> Presentation:
+        return lookup.presentation_of(self.measure)
 
     def plain(self) -> Json:
         common = {key: value for key, value in self.keys.plain().items() if value != {}}
@@ -139,7 +146,7 @@ class Sweep:
 
     def default_figures(self) -> dict[str, AnyFigure]:
         """Under `keep` only the summary is drawn, as the kept rows would mislead."""
-        figures = self.measure.figures()
+        figures = self.presentation.figures()
         if not self.keys.keep:
             return figures
         summed: dict[str, AnyFigure] = {name: spec for name, spec in figures.items() if isinstance(spec, Binned)}

@@ -83,7 +83,7 @@ def _check_figure(sweep: "Sweep", figure: Figure) -> None:
     for key, expression in figure.expressions().items():
         names_rows = key in ("color", "group") or figure.kind == "bitmap"
         columns.expect(key, expression, KEYS if names_rows else NUMBERS)
-    if figure.of_sequences and sweep.measure.terms_to_draw({}) is None:
+    if figure.of_sequences and sweep.presentation.terms_to_draw({}) is None:
         raise Misplaced(("kind",), "draws sequences, which only periods and the densities of heap games have")
     if figure.wrap == "period" and not sweep.measure.cycle_columns():
         raise Misplaced(("wrap",), "needs `measure: period`", "give a number")

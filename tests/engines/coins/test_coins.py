@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nimsweep.api.sequences import period
+from nimsweep import period
 from nimsweep.api.table import table
 from nimsweep.batch import Batch
 from nimsweep.engines.coins import live_gap

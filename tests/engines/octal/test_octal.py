@@ -9,7 +9,8 @@ import polars as pl
 import pytest
 
 import nimsweep
-from nimsweep.engines import long_search, plain_path
+from nimsweep.engines import long_search
+from nimsweep.engines.lookup import plain_path
 from nimsweep.engines.octal import octal_search
 from nimsweep.games.octal import Octal
 from nimsweep.games.periods import Period

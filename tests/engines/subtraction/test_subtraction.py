@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from nimsweep.api.sequences import period, values
+from nimsweep import period, values
 from nimsweep.engines.subtraction import finite_sets
 from nimsweep.games import periods
 from nimsweep.games.subtraction import Subtraction

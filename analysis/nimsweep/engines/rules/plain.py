@@ -13,7 +13,7 @@ from nimsweep.games import periods
 from nimsweep.games.guarded import SECONDS_AN_OPTION, GuardedSolver
 from nimsweep.games.plain import UNLIMITED, SharedSolvers, Solver, TooLarge
 from nimsweep.games.ruleset import Position
-from nimsweep.games.silver_dollar import Dollar, DollarVariant, SilverDollar
+from nimsweep.games.silver_dollar import with_the_dollar
 from nimsweep.games.window_proofs import NEAR_HEAPS, CoinSequence, HeapSequence, WindowProof
 from nimsweep.inputs import Misplaced, activity, limits, memory
 from nimsweep.measures import value
@@ -194,9 +194,7 @@ class PlainCoinDensity(Engine[CoinDensity]):
         """Count over the squares 1..squares, with each coin in turn as the dollar."""
         count, wins = 0, row["bag"] == "wins"
         for place in range(row["coins"]):
-            game = Dollar(row["moves"], place=place, bagging_wins=wins)
-            if self.measure.game is not SilverDollar:
-                game = DollarVariant(self.measure.ruleset(row["moves"], row), wins, place)
+            game = with_the_dollar(self.measure.ruleset(row["moves"], row), wins, place)
             key = _game_of(self.measure, row), place, wins
             solver = self._with_dollar.of(key, partial(Solver, game.options), UNLIMITED)
             count += sum(not solver.value(coins) for coins in combinations(range(1, squares + 1), row["coins"]))

@@ -6,7 +6,7 @@ depends on the version of nimsweep.
 
 from typing import NamedTuple
 
-from nimsweep.engines import engine_for
+from nimsweep.engines.lookup import engine_for
 from nimsweep.inputs import Json
 from nimsweep.measures.base import Variant
 from nimsweep.pipeline.store.folder import digest

@@ -53,12 +53,12 @@ def group_tables(sweep: Sweep) -> list[str]:
 
 def group_listings(sweep: Sweep) -> dict[str, str]:
     """Return the group that each default LaTeX table lists. It has the group's name, if that is free."""
-    taken = {"fit", "limits", "records", "preperiod-records", *sweep.measure.tables()}
+    taken = {"fit", "limits", "records", "preperiod-records", *sweep.presentation.tables()}
     return {f"{name}-groups" if name.casefold() in taken else name: name for name in sweep.keys.groups}
 
 
 def default_tables(sweep: Sweep) -> list[str]:
-    names = [*sweep.measure.tables(), *group_listings(sweep)]
+    names = [*sweep.presentation.tables(), *group_listings(sweep)]
     if sweep.measure.records:
         names += ["records", "preperiod-records"]
     if sweep.keys.fit:

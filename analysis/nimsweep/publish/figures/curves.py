@@ -90,7 +90,7 @@ def _label_for_panels(tables: Tables, games: pl.DataFrame) -> list[str]:
 
 
 def draw(tables: Tables, spec: Curves) -> Drawn:
-    sweep, last = tables.sweep, tables.sweep.measure.headline_rows()
+    sweep, last = tables.sweep, tables.sweep.presentation.headline_rows()
     columns = [name for name in sweep.measure.axes() if name != spec.x]
     table = tables.rows.select(*dict.fromkeys([*sweep.varied, *columns, spec.x]), **{" y": spec.y}).drop_nulls(" y")
     ends = table.filter(**last).collect()

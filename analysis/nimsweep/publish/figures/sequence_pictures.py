@@ -48,7 +48,7 @@ class _Game(NamedTuple):
 def _games(tables: Tables, spec: Figure, among: Array | None = None) -> list[_Game]:
     """Return the games whose rows match `where`, each once. Or else those of the rows with the numbers `among`."""
     measure, games = tables.sweep.measure, {}
-    labels = [name for name in tables.sweep.labels if name not in measure.headline_rows()]
+    labels = [name for name in tables.sweep.labels if name not in tables.sweep.presentation.headline_rows()]
     needed = [*map(Expression, (*measure.varied(), *(measure.cycle_columns() or ()))), *filter(None, [spec.y])]
     batches = tables.batches({}, needed, spec.where)
     if among is not None:
@@ -149,7 +149,9 @@ def _bitmap(tables: Tables, spec: Figure, games: list[_Game]) -> tuple[Drawing, 
         else:
             canvas.say_empty(panel)
     y_words = tables.heading(spec.y.text) if spec.y else ""
-    canvas.name_axes(axes, canvas.label(spec.xlabel, tables.sweep.measure.term), canvas.label(spec.ylabel, y_words))
+    canvas.name_axes(
+        axes, canvas.label(spec.xlabel, tables.sweep.presentation.term), canvas.label(spec.ylabel, y_words)
+    )
     palette.explain(figure, axes, spec.colorlabel)
     lists = pl.Series(np.stack(values)).arr.to_list()
     return figure, axes, pl.DataFrame({"game": [game.name for game in games], "values": lists})
@@ -181,7 +183,7 @@ def _width(tables: Tables, game: _Game, spec: Figure) -> int:
 
 def _terms(tables: Tables, game: _Game, spec: Figure) -> int:
     """By default a folded sequence ends with a whole row."""
-    terms = spec.heaps or tables.sweep.measure.terms_to_draw(game.row) or 1
+    terms = spec.heaps or tables.sweep.presentation.terms_to_draw(game.row) or 1
     if spec.wrap and (width := _width(tables, game, spec)) > limits.DRAWN_HEAPS // 2:
         raise InputError(f"rows of {width:,} terms are too long to draw")
     return terms + -terms % width if spec.wrap and not spec.heaps else terms
@@ -225,10 +227,13 @@ def _sequences(tables: Tables, spec: Figure, games: list[_Game]) -> tuple[Drawin
             width, exceptions = _width(tables, game, spec), _exceptions(tables, game, len(terms))
             _fold(panel, terms, width, exceptions, palette, figure.get_figwidth() / min(2, len(games)) - 0.6)
             frames[-1] = frames[-1].with_columns(exception=pl.col("n").is_in(exceptions.tolist()))
-            x_words, y_words = f"{measure.term} mod {width:,}", f"first {measure.term} of the row"
+            x_words, y_words = (
+                f"{tables.sweep.presentation.term} mod {width:,}",
+                f"first {tables.sweep.presentation.term} of the row",
+            )
         else:
             _points(panel, terms, spec, measure.only_outcomes())
-            x_words, y_words = measure.term, "outcome" if measure.only_outcomes() else "nim value"
+            x_words, y_words = tables.sweep.presentation.term, "outcome" if measure.only_outcomes() else "nim value"
         panel.set(xlabel=canvas.label(spec.xlabel, x_words), ylabel=canvas.label(spec.ylabel, y_words))
     data = pl.concat(frames)
     if spec.wrap:
@@ -243,7 +248,7 @@ def _caption(tables: Tables, spec: Figure, games: list[_Game]) -> str:
         where = f", where {spec.where.text}" if spec.where else ""
         return f"The first {values} of each game as a row of colours{where}, in {wording.scope(tables.sweep)}."
     names = in_a_list([game.name for game in games if game.name])
-    caption = f"The {values} of {measure.game_words()}{f' for {names}' if names else ''}"
+    caption = f"The {values} of {tables.sweep.presentation.game_words()}{f' for {names}' if names else ''}"
     shared = {key: choice for key, choice in measure.variants()[0].items() if key not in tables.sweep.varied}
     if choices := [wording.name(tables.sweep, shared, [key]) for key in shared if shared[key]]:
         caption += f", with {in_a_list(choices)}"
@@ -280,7 +285,7 @@ def draw(tables: Tables, spec: Figure) -> Drawn:
 
 def _candidates(tables: Tables, gallery: Gallery) -> pl.DataFrame:
     """Return the number, the rank and the likeness of each game that may be shown."""
-    where, headline = gallery.figure.where, tables.sweep.measure.headline_rows()
+    where, headline = gallery.figure.where, tables.sweep.presentation.headline_rows()
     names = {*gallery.rank.names, gallery.alike, *headline, *(where.names if where else ())}
     parts, start = [], 0
     for batch in read_batches(tables.rows, tables.layout, names):

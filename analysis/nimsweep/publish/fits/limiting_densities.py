@@ -5,6 +5,7 @@ from fractions import Fraction
 import polars as pl
 
 from nimsweep.batch import Row
+from nimsweep.games import registry
 from nimsweep.inputs import plural
 from nimsweep.publish.figures import canvas
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
@@ -26,8 +27,8 @@ def _game(tables: Tables, result: Result) -> str:
     sweep = tables.sweep
     for side in sweep.sides:
         if result.quantity in side.columns():
-            return wording.side_words(sweep, side).removeprefix("the ").replace(" game", "")
-    return sweep.measure.game_words().removeprefix("the ").replace("'s game", "").replace(" game", "")
+            return wording.side_words(sweep, side, short=True)
+    return registry.title(sweep.measure.game).short
 
 
 def _cell(result: Result) -> Maths | str:
@@ -36,14 +37,16 @@ def _cell(result: Result) -> Maths | str:
     return Maths(str(result.limit), str(result.limit))
 
 
-def _split(result: Result) -> tuple[Row, Row]:
+def _split(tables: Tables, result: Result) -> tuple[Row, Row]:
     """Return the labels that name a line of the table, and those that name a column."""
-    across = {name: value for name, value in result.labels.items() if name == "coins" and len(result.labels) > 1}
+    heads = tables.sweep.presentation.side_by_side if len(result.labels) > 1 else ()
+    across = {name: value for name, value in result.labels.items() if name in heads}
     return {name: value for name, value in result.labels.items() if name not in across}, across
 
 
 def _series(tables: Tables, result: Result) -> str:
-    return ", ".join([_game(tables, result), *(plural(coins, "coin") for coins in _split(result)[1].values())])
+    across = _split(tables, result)[1]
+    return ", ".join(filter(None, [_game(tables, result), wording.name(tables.sweep, across, across)]))
 
 
 def _caption(tables: Tables) -> str:
@@ -57,7 +60,7 @@ def grid(tables: Tables, found: list[Result]) -> Grid:
     lines: dict[str, Row] = {}
     found = [result for result in found if result.growth]
     for result in found:
-        labels = _split(result)[0]
+        labels = _split(tables, result)[0]
         lines.setdefault(repr(labels), labels)[_series(tables, result)] = _cell(result)
     names = list(dict.fromkeys(name for line in lines.values() for name in line))
     notes = ["No formula means that the counts on these strips confirm none."] if any(not r.fit for r in found) else []
@@ -65,7 +68,7 @@ def grid(tables: Tables, found: list[Result]) -> Grid:
 
 
 def _line(tables: Tables, result: Result) -> str:
-    labels = _split(result)[0]
+    labels = _split(tables, result)[0]
     return wording.name(tables.sweep, labels, labels)
 
 

@@ -265,7 +265,7 @@ def default_grids(tables: Tables) -> dict[str, Grid]:
     """Return the default tables whose names the user has not taken."""
     sweep, found = tables.sweep, {}
     taken = {name.casefold() for name in sweep.keys.tables}
-    for name, spec in sweep.measure.tables().items():
+    for name, spec in sweep.presentation.tables().items():
         if name not in taken:
             if sweep.keys.keep and "proved" in sweep.schema:  # the rows that were asked for come before the open ones
                 spec = spec.model_copy(update={"sort": ("-proved",)})

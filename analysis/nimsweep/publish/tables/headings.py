@@ -33,7 +33,7 @@ def naming(tables: Tables, names: Iterable[str]) -> int:
 
 def headed(tables: Tables, caption: str, names: list[str], rows: list[list[Any]], notes: list[str]) -> Grid:
     """Return a default table. Its caption explains its symbols, and empty columns and flags are dropped."""
-    flags = [name for name in tables.sweep.measure.labels if tables.sweep.schema[name] == "bool"]  # the caption says
+    flags = tables.sweep.measure.flags  # the caption says them
     used = [i for i, name in enumerate(names) if name not in flags and any(row[i] is not None for row in rows)]
     if used and tables.group is None:
         names, rows = [names[i] for i in used], [[row[i] for i in used] for row in rows]

@@ -77,7 +77,7 @@ def _meaning(sweep: Sweep, column: str) -> str:
     for side in sweep.sides:
         if column in side.columns():
             return f"`{column.removeprefix(side.prefixed(''))}` for {wording.side_words(sweep, side)}"
-    term = sweep.measure.vocabulary().get(column)
+    term = sweep.presentation.vocabulary().get(column)
     return term.meaning if term else "given with the inputs"
 
 

@@ -17,10 +17,10 @@ _LISTED = 3  # games that each get their figure in a sentence
 
 def _holder(tables: Tables, row: Row) -> str:
     sweep = tables.sweep
-    settled = (*sweep.varied, *sweep.measure.headline_rows())
+    settled = (*sweep.varied, *sweep.presentation.headline_rows())
     labels = [name for name in sweep.labels if name not in settled]
     if not sweep.measure.records:  # then what all rows share goes without saying
-        labels = [name for name in labels if name in sweep.measure.axes() or name == "partition"] or labels
+        labels = [name for name in labels if name in sweep.measure.axes() or sweep.columns[name].ordered] or labels
     return wording.name(sweep, row, labels)
 
 
@@ -86,7 +86,7 @@ def _first_with(tables: Tables, rows: pl.LazyFrame, quantity: str, value: float)
 
 
 def _ranges(tables: Tables, variant: Variant) -> Iterator[str]:
-    sweep, headline = tables.sweep, tables.sweep.measure.headline_rows()
+    sweep, headline = tables.sweep, tables.sweep.presentation.headline_rows()
     rows = tables.rows.with_row_index(ROW_NUMBER).filter(True, **headline, **variant)
     among = "among the kept rows " if sweep.keys.keep else ""
     among += f"with {wording.name(sweep, headline, headline)} " if headline else ""

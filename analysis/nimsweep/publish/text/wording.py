@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from nimsweep.batch import Row
 from nimsweep.expressions import Expression
+from nimsweep.games import registry
 from nimsweep.inputs import in_a_list
 from nimsweep.inputs.numbers import show
 from nimsweep.publish.tables.printed import Maths, Ordered
@@ -26,7 +27,7 @@ def noun(sweep: Sweep, column: str) -> str:
     for side in sweep.sides:
         if column in side.columns():
             return f"{noun(sweep, column.removeprefix(side.prefixed('')))} ({side.name})"
-    term = sweep.measure.vocabulary().get(column) if column in sweep.measure.columns else None
+    term = sweep.presentation.vocabulary().get(column) if column in sweep.measure.columns else None
     return term.noun if term and term.noun else sweep.heading(column)
 
 
@@ -53,7 +54,7 @@ def symbol(sweep: Sweep, column: str, others: Iterable[str]) -> Maths | None:
     """Return a column's symbol, unless one of the user's names could be taken for it."""
     if len(column) == 1 and column.isascii() and column.isalpha():
         return Maths(column, column)
-    term = sweep.measure.vocabulary().get(column) if column in sweep.measure.columns else None
+    term = sweep.presentation.vocabulary().get(column) if column in sweep.measure.columns else None
     if not term or not term.latex or term.latex in (*sweep.schema, *others):
         return None
     return Maths(term.latex, term.symbol or term.latex)
@@ -71,13 +72,14 @@ def _value(sweep: Sweep, column: str, value: object) -> str:
 
 def name(sweep: Sweep, row: Row, labels: Iterable[str]) -> str:
     """Name a row by these columns, as in "steps {3, 4}, 2 coins" or "{1, 6, 9} (b = 6, c = 9)"."""
-    phrases, equations, labels = [], [], list(labels)
-    for column in (column for column in labels if row.get(column) is not None and column != "all_but"):
-        term = sweep.measure.vocabulary().get(column) if column in sweep.measure.columns else None
+    phrases = []
+    equations = []
+    for column in labels:
+        if row.get(column) is None or column in sweep.measure.flags:  # the vocabulary has taken the flags in
+            continue
+        term = sweep.presentation.vocabulary().get(column) if column in sweep.measure.columns else None
         text = _value(sweep, column, row[column])
-        if column == "moves" and row.get("all_but"):
-            phrases.append(f"all but {text}")
-        elif term and term.phrase:
+        if term and term.phrase:
             phrases.append(term.phrase.format(text).removesuffix("s" if row[column] == 1 else ""))
         else:
             equations.append(f"{sweep.heading(column)} = {text}")
@@ -97,16 +99,17 @@ def _choices(sweep: Sweep) -> str:
 
 def scope(sweep: Sweep) -> str:
     """Say what was swept, as in "the subtraction game, for all sets within 1..7, with the wall and normal play"."""
-    inputs = in_a_list(sweep.measure.inputs_words())
-    return f"{sweep.measure.game_words()}{f', for {inputs}' if inputs else ''}, with {_choices(sweep)}"
+    inputs = in_a_list(sweep.presentation.inputs_words())
+    return f"{sweep.presentation.game_words()}{f', for {inputs}' if inputs else ''}, with {_choices(sweep)}"
 
 
-def side_words(sweep: Sweep, side: Side) -> str:
+def side_words(sweep: Sweep, side: Side, short: bool = False) -> str:
     """Say what differs on the other side of a comparison."""
-    game = [side.measure.game_words()] if side.measure.game is not sweep.measure.game else []
+    title = registry.title(side.measure.game)
+    game = [title.short if short else title.full] if side.measure.game is not sweep.measure.game else []
     return " with ".join([*game, *filter(None, [name(sweep, side.choices, side.choices)])]) or "itself"
 
 
 def swept(sweep: Sweep) -> str:
     sides = in_a_list([side_words(sweep, side) for side in sweep.sides])
-    return f"{sweep.measure.subject()} {scope(sweep)}{f'; compared with {sides}' if sides else ''}."
+    return f"{sweep.presentation.subject()} {scope(sweep)}{f'; compared with {sides}' if sides else ''}."

@@ -62,7 +62,7 @@ COIN_TERMS = TERMS | {
     "moves": Term("the allowed steps of a coin; empty if any is allowed", "S", noun="set of steps", phrase="steps {}"),
 }
 ALL_BUT_TERMS = TERMS | {
-    "moves": Term("the moves that are not allowed", "X", noun="set of excluded moves", phrase="{}"),
+    "moves": Term("the moves that are not allowed", "X", noun="set of excluded moves", phrase="all but {}"),
     "size": Term("how many moves are excluded", "|X|", noun="number of excluded moves"),
     "max_move": Term("the largest excluded move", "m"),
 }

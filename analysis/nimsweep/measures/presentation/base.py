@@ -1,0 +1,67 @@
+"""The words, the default tables and the default figures of a measure."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar
+
+from nimsweep.batch import Row
+from nimsweep.games import registry
+from nimsweep.measures.base import Measure
+from nimsweep.measures.presentation.figure_specs import AnyFigure
+from nimsweep.measures.presentation.table_specs import Table
+from nimsweep.measures.vocabulary import COIN_TERMS, TERMS, Term
+from nimsweep.sources.base import Nouns
+from nimsweep.sources.grid import ranges_in_words
+
+
+class Presentation(ABC):
+    """A subclass says what its measure computes, and how that is best shown."""
+
+    term: ClassVar[str] = "heap"  # what counts the terms of a sequence
+
+    side_by_side: ClassVar[tuple[str, ...]] = ()  # labels whose values head the columns of a table of limits
+    set_nouns: ClassVar[Nouns] = Nouns("set", "move")
+
+    def __init__(self, measure: Measure) -> None:
+        self.measure = measure
+
+    def vocabulary(self) -> Mapping[str, Term]:
+        return TERMS
+
+    def game_words(self) -> str:
+        return registry.title(self.measure.game).full
+
+    def inputs_words(self) -> list[str]:
+        """Say what is swept, in phrases that can follow "for"."""
+        sets = self.measure.sources().get("sets")
+        phrases = [sets.words(self.set_nouns)] if sets else []
+        return [*phrases, ranges_in_words(self.measure.parameters)] if self.measure.parameters else phrases
+
+    @abstractmethod
+    def subject(self) -> str:
+        """Say what is computed, in words that the game's name can follow."""
+
+    def methods(self) -> list[str]:
+        """Say, for a paper, why the results can be trusted."""
+        return ["Counts and Grundy values are exact: they come from integer arithmetic alone."]
+
+    def terms_to_draw(self, row: Row) -> int | None:
+        """Return how many terms show a row's sequence well, or None if the rows have no sequence."""
+        return None
+
+    def headline_rows(self) -> Row:
+        """Return the column values of the rows that findings should speak of, if not all."""
+        return {}
+
+    def tables(self) -> dict[str, Table]:
+        return {}
+
+    @abstractmethod
+    def figures(self) -> dict[str, AnyFigure]: ...
+
+
+class OfCoins(Presentation):
+    set_nouns = Nouns("step set", "step")
+
+    def vocabulary(self) -> Mapping[str, Term]:
+        return COIN_TERMS

@@ -1,0 +1,76 @@
+"""The words, tables and figures of octal games."""
+
+from collections.abc import Mapping
+
+from nimsweep.batch import Row
+from nimsweep.expressions import Expression
+from nimsweep.measures.octal import MAX_HEAPS, OctalDensity, OctalMeasure, OctalPeriod
+from nimsweep.measures.presentation.base import Presentation
+from nimsweep.measures.presentation.density import OfFirstHeaps
+from nimsweep.measures.presentation.figure_specs import FEW, AnyFigure, Binned, Gallery, Tiles, figure
+from nimsweep.measures.presentation.period import OfPeriods
+from nimsweep.measures.presentation.table_specs import Table, table
+from nimsweep.measures.vocabulary import OCTAL_TERMS, Term
+
+_MAPPED_DIGITS = 6
+
+
+class OfCodes(Presentation):
+    measure: OctalMeasure
+
+    def inputs_words(self) -> list[str]:
+        return [self.measure.codes.words(self.set_nouns)]
+
+    def vocabulary(self) -> Mapping[str, Term]:
+        return OCTAL_TERMS
+
+
+class OfOctalPeriods(OfCodes, OfPeriods):
+    measure: OctalPeriod
+
+    def terms_to_draw(self, row: Row) -> int:
+        return (
+            super().terms_to_draw(row) if row.get(self.measure.records[0]) else min(self.measure.max_heaps, MAX_HEAPS)
+        )
+
+    def methods(self) -> list[str]:
+        return [
+            "The period of an octal game counts as proved only when the values that were computed reach the bound of "
+            "Guy and Smith, from which on it is known to last.",
+            "Proved periods and preperiods are the least possible.",
+        ]
+
+    def tables(self) -> dict[str, Table]:
+        period, preperiod, _ = self.measure.cycle_columns()
+        columns = ["code", "standard_form", preperiod, period, "max_value"]
+        if self.measure.terms:
+            return {"catalogue": table(super().tables()["catalogue"].caption or "", *columns, "sequence")}
+        return {"catalogue": table("The periods, where one is proved, of", *columns)}
+
+    def _place_on_the_map(self, code: str) -> tuple[str, str]:
+        assert self.measure.codes.digits
+        padded, cut = code.ljust(2 + self.measure.codes.digits, "0"), 2 + self.measure.codes.digits // 2
+        return padded[cut:], padded[:cut]
+
+    def figures(self) -> dict[str, AnyFigure]:
+        period, preperiod, _ = self.measure.cycle_columns()
+        folded = figure(kind="sequence", wrap="period", where=f"1 < {period} <= 400 and {preperiod} <= 40 * {period}")
+        few_values = f" and max_value < {FEW}" if self.measure.nim else ""
+        legible = Expression(f"{preperiod} if {period} <= 40 and {preperiod} <= 12 * {period}{few_values} else 0")
+        late = "different periods that start late"
+        figures: dict[str, AnyFigure] = {
+            "values": Gallery(figure(kind="sequence"), Expression(preperiod), period, late),
+            "folded": Gallery(folded, legible, period, f"short and {late}"),
+        }
+        if self.measure.codes.digits and self.measure.codes.digits <= _MAPPED_DIGITS:
+            figures["map"] = Tiles("code", period, self._place_on_the_map, "last digits", "first digits")
+        return figures | {"period-distribution": Binned(period)}
+
+
+class OfOctalDensities(OfCodes, OfFirstHeaps):
+    measure: OctalDensity
+
+    def figures(self) -> dict[str, AnyFigure]:
+        rank, why = ("max_value", "large values") if self.measure.values == "nim" else ("p_count", "many P-positions")
+        values = Gallery(figure(kind="sequence"), Expression(rank), rank, why)
+        return {"values": values} | super().figures()

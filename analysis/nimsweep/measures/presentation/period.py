@@ -1,0 +1,113 @@
+"""The words, tables and figures of periods."""
+
+from collections.abc import Mapping
+
+from nimsweep.batch import Row
+from nimsweep.games import registry
+from nimsweep.inputs import limits
+from nimsweep.measures.period import OBSERVED_HEAPS, CoinPeriod, HeapPeriod, Periodic
+from nimsweep.measures.presentation.base import OfCoins, Presentation
+from nimsweep.measures.presentation.figure_specs import FEW, AnyFigure, Binned, figure
+from nimsweep.measures.presentation.table_specs import Table, table
+from nimsweep.measures.vocabulary import ALL_BUT_TERMS, TERMS, Term
+from nimsweep.sources.base import Nouns
+
+
+class OfPeriods(Presentation):
+    measure: Periodic
+
+    def terms_to_draw(self, row: Row) -> int:
+        period, preperiod, _ = self.measure.cycle_columns()
+        if row.get(period) is None:
+            return min(self.measure.max_heaps, OBSERVED_HEAPS)
+        return min(max(row[preperiod] + max(4 * row[period], row[preperiod] // 4), 40), limits.WORD)
+
+    def subject(self) -> str:
+        periods = "observed periods" if self.measure.only_observes() else "periods"
+        return f"The {periods} of the {'nim values' if self.measure.nim else 'outcomes'} of"
+
+    def methods(self) -> list[str]:
+        if self.measure.only_observes():
+            pattern = (
+                f"that of the shortest pattern, perhaps with a saltus, that fills at least the last half of "
+                f"{self.measure.max_heaps:,} terms and occurs at least three times"
+            )
+            return [f"The periods of {self.game_words()} are only observed: each is {pattern}."]
+        proof = [
+            "A period counts as proved only when a whole state, which determines all later values, has recurred and "
+            "has been compared exactly, or when a theorem gives it.",
+            "Proved periods and preperiods are the least possible.",
+        ]
+        if self.measure.game not in registry.BUILT_IN.values():
+            proof.append(f"For {self.game_words()} the proof rests on the window that its rules declare.")
+        return proof
+
+    def tables(self) -> dict[str, Table]:
+        if not self.measure.terms:
+            return {}
+        period, preperiod, _ = self.measure.cycle_columns()
+        terms = "nim values" if self.measure.nim else "outcomes (0 for P)"
+        caption = f"The {terms}, with the {self.measure.heading(period)} overlined if it fits, of"
+        return {
+            "catalogue": table(
+                caption, *self.measure.labels, *(self.measure.parameters or ()), preperiod, period, "sequence"
+            )
+        }
+
+    def figures(self) -> dict[str, AnyFigure]:
+        period, preperiod, _ = self.measure.cycle_columns()
+        figures: dict[str, AnyFigure] = {}
+        if "sets" in self.measure.sources():
+            figures = {"period": Binned(period, against_group=True), "preperiod": Binned(preperiod, against_group=True)}
+        figures["period-distribution"] = Binned(period)
+        if "sets" in self.measure.sources() and not self.measure.only_observes():
+            figures["p-density"] = Binned("p_density")
+        return figures
+
+    def _family_figure(self) -> dict[str, AnyFigure]:
+        period = self.measure.cycle_columns().period
+        match list(self.measure.ranges()):
+            case [x]:
+                return {"family": figure(x=x, y=period)}
+            case [x, y]:
+                return {"family": figure(kind="heatmap", x=x, y=y, color=period, colorlog=True)}
+        return {}
+
+
+class OfHeapPeriods(OfPeriods):
+    measure: HeapPeriod
+
+    def vocabulary(self) -> Mapping[str, Term]:
+        return ALL_BUT_TERMS if self.measure.is_all_but() else TERMS
+
+    def figures(self) -> dict[str, AnyFigure]:
+        return super().figures() | self._family_figure()
+
+
+class OfCoinPeriods(OfCoins, OfPeriods):
+    measure: CoinPeriod
+
+    term = "gap before the last coin"
+
+    def subject(self) -> str:
+        return super().subject().removesuffix(" of") + " as the last coin moves out in"
+
+    def inputs_words(self) -> list[str]:
+        return [self.measure.fixed.words(Nouns("fixed position", "coin")), *super().inputs_words()]
+
+    def figures(self) -> dict[str, AnyFigure]:
+        period, figures = self.measure.cycle_columns().period, super().figures()
+        if self.measure.games() or self.measure.fixed.parameters():
+            figures |= self._family_figure()
+        games = sum(map(len, ranked.spans())) if (ranked := self.measure.games()) else 1
+        labels = {"xlabel": "last fixed coin", "color": "len(fixed)", "colorlabel": "fixed coins"}
+        if 1 < games <= FEW and not self.measure.parameters:
+            labels |= {"color": "moves", "colorlabel": "steps"}
+        labels["caption"] = f"The {self.measure.heading(period)} against the square of the last fixed coin in"
+        figures["period-by-fixed"] = figure(x="fixed[-1]", y=period, ylog=True, **labels)
+        if games > 1:
+            return figures
+        labels = {"xlabel": "first fixed coin", "ylabel": "second fixed coin", "where": "len(fixed) == 2"}
+        labels["caption"] = f"The {self.measure.heading(period)} as a third coin moves out past two fixed ones in"
+        two = figure(kind="heatmap", x="fixed[0]", y="fixed[1]", color=period, colorlog=True, **labels)
+        return figures | {"two-fixed-coins": two}
