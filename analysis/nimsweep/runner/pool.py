@@ -71,12 +71,12 @@ class Pool:
             self._idle[-1].prepare()
 
     def _take(self, stage: str) -> "Worker":
-        """Prefer a worker that has had such a job, for its imports. One that died while it was idle harms no job."""
+        """Prefer a worker that has had such a job, or any, for its imports. One that died while idle harms no job."""
         while True:
             with self._lock:
                 if not self._idle:
                     return self._new_worker()
-                chosen = max(self._idle, key=lambda idle: stage in idle.stages)
+                chosen = max(self._idle, key=lambda idle: (stage in idle.stages, len(idle.stages)))
                 self._idle.remove(chosen)
             if chosen.is_alive():
                 return chosen

@@ -4,6 +4,7 @@ import warnings
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from io import BytesIO
 from math import ceil
 from pathlib import Path
@@ -227,13 +228,12 @@ def _save_png(figure: Figure, file: Path | BytesIO) -> None:
 
 
 def warm_up() -> None:
-    """Load the fonts, the parser of mathematics and the writers of both formats, for which the first figure waits."""
+    """Load the fonts, the parser of mathematics and the writer of PDF, for which the first figure waits."""
     with styled(None):
-        figure, (panel,) = panels([""])
-        panel.set(xticks=[], yticks=[], xlabel="$n$")
-        _lay_out(figure)
-        _save_png(figure, BytesIO())
-        figure.savefig(BytesIO(), format="pdf")
+        figure = Figure((1, 1))
+        figure.text(0, 0, "n $n$")
+        FigureCanvasAgg(figure).draw()
+    import_module("matplotlib.backends.backend_pdf")
 
 
 def save(draft: Draft, stem: str, figure: Figure, data: pl.DataFrame) -> None:
