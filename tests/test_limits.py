@@ -24,7 +24,7 @@ from nimsweep.pipeline.plan import outputs
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.positions.analysis import OfFunction
 from nimsweep.publish.fits import formulas
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.runner import planning
 from nimsweep.study.model import Study
 from nimsweep.study.reader import Document
@@ -88,7 +88,7 @@ def with_states(count):
 
 def with_fits(count):
     keys = family("a, b", a=f"1..{count}", b="20..21") | {"fit": {"of": ["period"], "in": "b", "per": ["a"]}}
-    return formulas.found(Tables(Folder(Path()), reduce_to_tables(keys, Path())))
+    return formulas.found(MergedTables(Folder(Path()), reduce_to_tables(keys, Path())))
 
 
 def keeps_unproved(count):

@@ -23,14 +23,14 @@ from nimsweep.pipeline.stages import checks, group_tables, merge
 from nimsweep.pipeline.store import csv_export, frames, stored
 from nimsweep.pipeline.store.folder import sha256
 from nimsweep.publish.fits import formulas
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import findings, wording
 from nimsweep.study.sweep import Sweep
 
 _QUOTING_RELEASES = ("1.0.", "1.1.")  # they took a negative count for text, which a spreadsheet must not run
 
 
-def of_the_columns(tables: Tables) -> Iterator[str]:
+def of_the_columns(tables: MergedTables) -> Iterator[str]:
     """Check the names, types and ranges of the columns.
 
     The other checks rely on this one: a kernel would count a value that is out of range outside its bins.
@@ -68,17 +68,17 @@ def _of_let_in(sweep: Sweep, batch: Batch) -> Faults:
         yield machines.ALLOWED
 
 
-def of_let(tables: Tables) -> Faults:
+def of_let(tables: MergedTables) -> Faults:
     let = tables.sweep.keys.let
     names = {*let, *(name for expression in let.values() for name in expression.names)}
     for batch in frames.read_batches(tables.rows, tables.layout, names) if let else ():
         yield from _of_let_in(tables.sweep, batch)
 
 
-def reductions(tables: Tables) -> list[Reduction]:
+def reductions(tables: MergedTables) -> list[Reduction]:
     """Return one for each variant, of the rows that are stored."""
     sweep, totals = tables.sweep, []
-    for variant in tables.variants().values():
+    for variant in wording.variants(tables.sweep).values():
         parts = Accumulator(sweep)
         for batch in frames.read_batches(tables.rows_of(variant), tables.layout, set(sweep.schema)):
             parts.add(Reduction.of(sweep, batch))
@@ -86,7 +86,7 @@ def reductions(tables: Tables) -> list[Reduction]:
     return totals
 
 
-def of_the_summary_and_records(tables: Tables, facts: Json) -> Faults:
+def of_the_summary_and_records(tables: MergedTables, facts: Json) -> Faults:
     sweep, totals = tables.sweep, reductions(tables)
     summaries = [merge.summary_table(sweep, v, total.counts) for v, total in zip(sweep.measure.variants(), totals)]
     yield from differences("the summary", tables.summary, pl.concat(summaries), ["quantity"])
@@ -97,11 +97,11 @@ def of_the_summary_and_records(tables: Tables, facts: Json) -> Faults:
         yield f"the manifest has unproved {mismatch(facts['unproved'], unproved, 'the rows give')}"
 
 
-def _stored_checks(tables: Tables) -> pl.DataFrame:
+def _stored_checks(tables: MergedTables) -> pl.DataFrame:
     return stored.scan(tables.folder, stored.table_name(tables.sweep.stem, "checks")).collect()
 
 
-def stored_verdicts(tables: Tables) -> list[Verdict]:
+def stored_verdicts(tables: MergedTables) -> list[Verdict]:
     return [Verdict(**row) for row in _stored_checks(tables).to_dicts()] if tables.sweep.keys.checks else []
 
 
@@ -115,7 +115,7 @@ def _made_again(
         yield machines.ALLOWED
 
 
-def of_the_checks(tables: Tables) -> Faults:
+def of_the_checks(tables: MergedTables) -> Faults:
     def verdicts() -> pl.DataFrame:
         return checks.as_frame(checks.of_stored_rows(tables.folder, tables.sweep))
 
@@ -133,7 +133,7 @@ def _is_regrouped(found: pl.DataFrame, ours: pl.DataFrame, keys: list[str]) -> b
     return same_totals and found["count"].sum() == ours["count"].sum()
 
 
-def of_the_groups(tables: Tables) -> Faults:
+def of_the_groups(tables: MergedTables) -> Faults:
     sweep = tables.sweep
 
     def again(name: str) -> pl.DataFrame:
@@ -149,7 +149,7 @@ def of_the_groups(tables: Tables) -> Faults:
             yield from _made_again(f"the group {name}", found, ours, partial(again, name))
 
 
-def _csv_differences(tables: Tables, name: str, counts: list[str]) -> list[str]:
+def _csv_differences(tables: MergedTables, name: str, counts: list[str]) -> list[str]:
     """Another version of polars may write the same float in other digits, so the cells decide, and not the bytes."""
     floats = [pl.col(column).cast(pl.Float64) for column, kind in tables.layout.schema.items() if kind == "float"]
     with tempfile.TemporaryDirectory() as scratch:
@@ -161,7 +161,7 @@ def _csv_differences(tables: Tables, name: str, counts: list[str]) -> list[str]:
         return list(differences(name, found, expected))
 
 
-def _of_one_csv(tables: Tables, name: str, release: str) -> Faults:
+def _of_one_csv(tables: MergedTables, name: str, release: str) -> Faults:
     faults = _csv_differences(tables, name, frames.count_columns(tables.layout.schema))
     if faults and release.startswith(_QUOTING_RELEASES):
         faults = _csv_differences(tables, name, counts=[])
@@ -170,7 +170,7 @@ def _of_one_csv(tables: Tables, name: str, release: str) -> Faults:
     yield from faults
 
 
-def of_the_csv(tables: Tables, intact: set[str], release: str) -> Faults:
+def of_the_csv(tables: MergedTables, intact: set[str], release: str) -> Faults:
     """`release` is the version of nimsweep that wrote them."""
     sweep = tables.sweep
     names = {None: outputs.csv_name(sweep)} | {name: outputs.group_csv_name(sweep, name) for name in sweep.keys.groups}
@@ -179,7 +179,7 @@ def of_the_csv(tables: Tables, intact: set[str], release: str) -> Faults:
             yield from _of_one_csv(tables.of(group), name, release)
 
 
-def of_the_fits(tables: Tables, intact: set[str]) -> Faults:
+def of_the_fits(tables: MergedTables, intact: set[str]) -> Faults:
     if (name := outputs.fit_name(tables.sweep)) in intact:
         found = json.loads((tables.folder / name).read_bytes())
         results = formulas.found(replace(tables, fits=None))
@@ -192,7 +192,7 @@ def of_the_fits(tables: Tables, intact: set[str]) -> Faults:
                 yield f"{name} does not have the fit that the rows give for {key}"
 
 
-def of_the_facts(tables: Tables, manifest: Json) -> Faults:
+def of_the_facts(tables: MergedTables, manifest: Json) -> Faults:
     """Compare the manifest's entry with the stored tables. Its sentences are those of the version that wrote them."""
     sweep, facts = tables.sweep, manifest["sweeps"][tables.sweep.name]
     expected: Json = {

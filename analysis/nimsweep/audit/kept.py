@@ -16,7 +16,8 @@ from nimsweep.measures.base import Variant
 from nimsweep.pipeline.reduce import selection, summary
 from nimsweep.pipeline.stages import checks, group_tables, merge
 from nimsweep.pipeline.store import frames
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
+from nimsweep.publish.text import wording
 from nimsweep.study.keys import Group
 from nimsweep.study.sweep import Sweep
 
@@ -97,7 +98,7 @@ def _of_the_records(
                 yield f"the record of {describe(holder, sweep.labels)} and the summary count other unproved rows"
 
 
-def _of_the_labels(tables: Tables) -> Faults:
+def _of_the_labels(tables: MergedTables) -> Faults:
     measure, variants = tables.sweep.measure, tables.sweep.measure.variants()
     stored = [tables.rows.select(*variants[0]).collect(), tables.summary]
     if measure.records:
@@ -112,7 +113,7 @@ def _of_the_labels(tables: Tables) -> Faults:
             yield f"the summary of {quantity} has a bin that is not one of the fixed ones"
 
 
-def of_the_summary_and_records(tables: Tables, facts: Json) -> Faults:
+def of_the_summary_and_records(tables: MergedTables, facts: Json) -> Faults:
     sweep, measure = tables.sweep, tables.sweep.measure
     yield from _of_the_labels(tables)
     for quantity in measure.quantities:
@@ -120,7 +121,7 @@ def of_the_summary_and_records(tables: Tables, facts: Json) -> Faults:
             yield f"the summary of {quantity} does not count the manifest's {plural(facts['rows'], 'row')}"
     if facts["unproved"] != (facts["rows"] if measure.only_observes() else _unproved(sweep, tables.summary)):
         yield "the manifest and the summary count other unproved rows"
-    for variant, choices in zip(measure.variants(), tables.variants().values()):
+    for variant, choices in zip(measure.variants(), wording.variants(tables.sweep).values()):
         rows, binned = tables.rows.filter(True, **choices).collect(), tables.summary.filter(True, **choices)
         yield from _of_the_choice(sweep, variant, rows, binned)
         if measure.records and len(binned):
@@ -129,7 +130,7 @@ def of_the_summary_and_records(tables: Tables, facts: Json) -> Faults:
             yield from _of_unkept_holders(sweep, rows, records)
 
 
-def of_the_checks(tables: Tables, facts: Json) -> Faults:
+def of_the_checks(tables: MergedTables, facts: Json) -> Faults:
     """A verdict counts at least what the kept rows show, and at most what all the others could add."""
     verdicts, gone = derived.stored_verdicts(tables), facts["rows"] - facts["kept"]
     if [verdict.check for verdict in verdicts] != list(tables.sweep.keys.checks):
@@ -156,7 +157,7 @@ def _reaches(group: Group, of_all: Row, of_kept: Row) -> bool:
     return bool(of_all["count"] >= of_kept["count"])
 
 
-def of_the_groups(tables: Tables, facts: Json) -> Faults:
+def of_the_groups(tables: MergedTables, facts: Json) -> Faults:
     """A group counts all rows, and its counts and extremes reach those of the kept ones."""
     sweep = tables.sweep
     for name, tally in group_tables.of_stored_rows(tables.folder, sweep).items() if sweep.keys.groups else ():

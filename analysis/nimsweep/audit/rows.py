@@ -10,7 +10,7 @@ from nimsweep.audit.faults import mismatch
 from nimsweep.batch import Row, describe
 from nimsweep.games.plain import TooLarge
 from nimsweep.pipeline.store.frames import ROW_NUMBER, to_batch
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.study import small_sweeps
 from nimsweep.study.sweep import Sweep
 
@@ -35,7 +35,7 @@ def _distinct(sweep: Sweep, tables: list[pl.LazyFrame]) -> list[Row]:
     return sorted(rows.values(), key=sweep.measure.difficulty)
 
 
-def holders(tables: Tables) -> list[Row]:
+def holders(tables: MergedTables) -> list[Row]:
     """Return the holders by the records table, those same sets in the table, and the holders by the table."""
     sweep, table = tables.sweep, tables.rows
     records = tables.records.lazy().select(*sweep.schema)
@@ -47,11 +47,11 @@ def holders(tables: Tables) -> list[Row]:
     return _distinct(sweep, [part.sort(sweep.measure.group, maintain_order=True).tail(HOLDERS) for part in found])
 
 
-def holder_count(tables: Tables) -> int:
+def holder_count(tables: MergedTables) -> int:
     return tables.records.select(tables.sweep.labels).n_unique()
 
 
-def sample(tables: Tables, size: int, seed: int) -> list[Row]:
+def sample(tables: MergedTables, size: int, seed: int) -> list[Row]:
     drawn = random.Random(seed).sample(range(tables.stored_rows), min(size, tables.stored_rows))
     return _distinct(tables.sweep, [_numbered(tables.rows, drawn)])
 

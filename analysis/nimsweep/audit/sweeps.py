@@ -8,7 +8,7 @@ from nimsweep.audit.faults import noting_damage
 from nimsweep.audit.tasks import Done, RowTask, StoredSweep, TableTask, Task
 from nimsweep.batch import Row, describe
 from nimsweep.inputs import plural
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.study.names import file_name
 from nimsweep.study.resolved import has_one_solver, needs_plugins
 
@@ -70,7 +70,7 @@ class Audit:
                     self.doubts.append(f"{plural(left_out, 'record holder')} beyond the limit of {rows.HOLDERS:,}")
             self._plan_rows(stored, "sampled row", rows.sample(stored, options.sample, options.seed), options.effort)
 
-    def _plan_rows(self, stored: Tables, kind: str, chosen: list[Row], effort: int) -> None:
+    def _plan_rows(self, stored: MergedTables, kind: str, chosen: list[Row], effort: int) -> None:
         """A row that is due twice is solved once."""
         planned = {key for names in self._due.values() for key in names}
         self.tasks += tasks.for_rows(self.sweep, kind, [row for row in chosen if repr(row) not in planned], effort)

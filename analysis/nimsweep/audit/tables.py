@@ -8,7 +8,7 @@ from nimsweep.audit.faults import Faults, Remark, noting_damage
 from nimsweep.audit.machines import lenient
 from nimsweep.inputs import Json, in_a_list, plural
 from nimsweep.pipeline.plan import outputs
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 
 Checks = dict[str, Callable[[], Faults]]  # by what each looks at
 
@@ -20,13 +20,13 @@ class Report(NamedTuple):
     doubts: list[str]  # what could not be checked, of all that these checks are for
 
 
-def _reductions(tables: Tables) -> list[str]:
+def _reductions(tables: MergedTables) -> list[str]:
     keys = tables.sweep.keys
     has = {"summary": True, "records": tables.sweep.measure.records, "checks": keys.checks, "groups": keys.groups}
     return [name for name, present in has.items() if present]
 
 
-def _with_every_row(tables: Tables, facts: Json) -> Checks:
+def _with_every_row(tables: MergedTables, facts: Json) -> Checks:
     return {
         "the table": lenient(completeness.of_a_whole_table, tables.sweep, tables.rows, facts["kept"]),
         "the summary and the records": lambda: derived.of_the_summary_and_records(tables, facts),
@@ -35,7 +35,7 @@ def _with_every_row(tables: Tables, facts: Json) -> Checks:
     }
 
 
-def _with_kept_rows(tables: Tables, facts: Json) -> tuple[Checks, str, list[str]]:
+def _with_kept_rows(tables: MergedTables, facts: Json) -> tuple[Checks, str, list[str]]:
     """Also say how far the table can be held against its source, and what is then left in doubt."""
     sweep = tables.sweep
     ranks = completeness.ranks_of(sweep)
@@ -56,7 +56,7 @@ def _with_kept_rows(tables: Tables, facts: Json) -> tuple[Checks, str, list[str]
     return checks, "the count checked against the study, but not their order", doubts
 
 
-def check(tables: Tables, manifest: Json, intact: set[str]) -> Report:
+def check(tables: MergedTables, manifest: Json, intact: set[str]) -> Report:
     """`intact` has the files that match their hashes."""
     sweep, facts = tables.sweep, manifest["sweeps"][tables.sweep.name]
     faults = list(files.of_a_sweep(manifest, sweep))

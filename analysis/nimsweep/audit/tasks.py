@@ -13,7 +13,7 @@ from nimsweep.audit.rows import Recomputed, recompute
 from nimsweep.batch import Row
 from nimsweep.inputs import Json
 from nimsweep.pipeline.store.folder import Folder
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.study.resolved import sweep_of_results
 
 Tell = Callable[[str], None]
@@ -29,8 +29,10 @@ class StoredSweep(NamedTuple):
     name: str
     run_plugins: bool
 
-    def open(self) -> Tables:
-        return Tables(Folder(self.folder), sweep_of_results(self.manifest, self.name, self.folder, self.run_plugins))
+    def open(self) -> MergedTables:
+        return MergedTables(
+            Folder(self.folder), sweep_of_results(self.manifest, self.name, self.folder, self.run_plugins)
+        )
 
 
 class TableTask(NamedTuple):

@@ -12,8 +12,9 @@ from markupsafe import Markup
 from nimsweep.inputs import Json, plural
 from nimsweep.inputs.numbers import show
 from nimsweep.pipeline.store.folder import Folder
-from nimsweep.publish.tables.printed import AtLeast, Grid, Maths, Ordered, Power, Text, Typed, Word, compressed
+from nimsweep.publish.tables.printed import AtLeast, Power, PrintedTable, Text, Typed, Word, compressed
 from nimsweep.publish.text import headlines
+from nimsweep.publish.text.notation import Maths, Ordered
 from nimsweep.study.names import file_name
 from nimsweep.study.resolved import has_one_solver, needs_plugins
 
@@ -85,7 +86,7 @@ def _template() -> Template:
     return environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
 
 
-def table(grid: Grid) -> str:
+def table(grid: PrintedTable) -> str:
     return _template().render(grid=grid, most=_ROWS)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -14,22 +13,17 @@ from nimsweep.measures.base import Variant
 from nimsweep.pipeline.store import stored
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.pipeline.store.frames import read_batches, rows_in_a_group, to_batch
-from nimsweep.publish.text import wording
 from nimsweep.study.sweep import Sweep
 
-if TYPE_CHECKING:
-    from nimsweep.publish.fits.formulas import Result
 
-
-@dataclass
-class Tables:
+@dataclass(eq=False)
+class MergedTables:
     folder: Folder
     sweep: Sweep
     group: str | None = None  # whose table stands in for the rows
-    fits: "list[Result] | None" = None  # once they have been sought
 
-    def of(self, group: str | None) -> "Tables":
-        return self if group == self.group else Tables(self.folder, self.sweep, group)
+    def of(self, group: str | None) -> "MergedTables":
+        return self if group == self.group else MergedTables(self.folder, self.sweep, group)
 
     @cached_property
     def layout(self) -> Layout:
@@ -77,11 +71,6 @@ class Tables:
 
     def heading(self, name: str) -> str:
         return self.sweep.heading(name)
-
-    def variants(self) -> dict[str, Variant]:
-        """Return the choices that differ between variants, by a title that is empty if there is only one."""
-        variants = [{key: v[key] for key in self.sweep.varied} for v in self.sweep.measure.variants()]
-        return {wording.name(self.sweep, variant, variant): variant for variant in variants}
 
     def rows_of(self, variant: Variant) -> pl.LazyFrame:
         """The rows of a variant are adjacent. A slice of a filtered table would be read from the table's start."""

@@ -19,9 +19,9 @@ from nimsweep.pipeline.store.folder import Draft, sha256
 from nimsweep.publish import html_report
 from nimsweep.publish.figures import canvas, drawing
 from nimsweep.publish.fits import formulas, limiting_densities
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables import contents, latex
-from nimsweep.publish.tables.printed import Grid
+from nimsweep.publish.tables.printed import PrintedTable
 from nimsweep.publish.text import findings, headlines, wording
 from nimsweep.study import doubts
 from nimsweep.study.sweep import Sweep
@@ -60,7 +60,7 @@ def _noting_errors(place: str, made: Made) -> Iterator[None]:
         made.facts.setdefault("errors", []).append(f"{place}: {_cause(error)}")
 
 
-def _figure(made: Made, tables: Tables, name: str, style: Path | None) -> None:
+def _figure(made: Made, tables: MergedTables, name: str, style: Path | None) -> None:
     with _noting_errors(f"figures.{name}", made), canvas.styled(style):
         try:
             drawn = drawing.draw(tables, name, outputs.figures(tables.sweep)[name])
@@ -75,7 +75,7 @@ def _figure(made: Made, tables: Tables, name: str, style: Path | None) -> None:
         made.facts.update(figures={name: stem}, captions={name: drawn.caption})
 
 
-def _write_tables(made: Made, sweep: Sweep, grids: Mapping[str, Grid]) -> None:
+def _write_tables(made: Made, sweep: Sweep, grids: Mapping[str, PrintedTable]) -> None:
     for name, grid in grids.items():
         with _noting_errors(f"tables.{name}", made):
             spec = sweep.keys.tables.get(name)
@@ -84,7 +84,7 @@ def _write_tables(made: Made, sweep: Sweep, grids: Mapping[str, Grid]) -> None:
             made.facts.setdefault("tables", {})[outputs.latex_name(sweep, name)] = html_report.table(grid)
 
 
-def _fit(made: Made, tables: Tables) -> None:
+def _fit(made: Made, tables: MergedTables) -> None:
     sweep = tables.sweep
     grids = {}
     with _noting_errors("fit", made):
@@ -98,7 +98,7 @@ def _fit(made: Made, tables: Tables) -> None:
     _write_tables(made, sweep, {name: grid for name, grid in grids.items() if name not in taken})
 
 
-def _empty_filters(tables: Tables) -> Iterator[doubts.Doubt]:
+def _empty_filters(tables: MergedTables) -> Iterator[doubts.Doubt]:
     """Yield a warning for each `where` that no row meets, although there are rows."""
     for place, where, group in doubts.filters(tables.sweep) if len(tables.summary) else ():
         if place[0] == "groups":  # they count the rows that were not kept, too
@@ -112,14 +112,14 @@ def _empty_filters(tables: Tables) -> Iterator[doubts.Doubt]:
             yield doubts.no_row_meets(place, where.text)
 
 
-def _write_csv(draft: Draft, tables: Tables, name: str) -> None:
+def _write_csv(draft: Draft, tables: MergedTables, name: str) -> None:
     if tables.stored_rows <= limits.CSV_ROWS:
         with draft.writing(name) as path:
             parts = frames.slices(tables.rows, frames.rows_in_a_group(tables.layout))
             csv_export.write_csv(parts, path, frames.count_columns(tables.layout.schema))
 
 
-def make(piece: Piece, tables: Tables, style: Path | None) -> Made:
+def make(piece: Piece, tables: MergedTables, style: Path | None) -> Made:
     sweep = tables.sweep
     made = Made(Draft(tables.folder), {})
     try:
@@ -142,7 +142,7 @@ def make(piece: Piece, tables: Tables, style: Path | None) -> Made:
     return made
 
 
-def _as_it_is(piece: Piece, tables: Tables) -> Made | None:
+def _as_it_is(piece: Piece, tables: MergedTables) -> Made | None:
     """Return a piece as an earlier job left it, unless one of its files has changed since the run was planned."""
     folder = tables.folder
     stamp = folder.stamp(piece.made_by) if piece.made_by else None
@@ -159,7 +159,7 @@ def _as_it_is(piece: Piece, tables: Tables) -> Made | None:
     return made
 
 
-def _of_the_whole(tables: Tables) -> Json:
+def _of_the_whole(tables: MergedTables) -> Json:
     """Return the facts that belong to no piece, and room for those that do."""
     sweep = tables.sweep
     methods = sweep.presentation.methods()
@@ -181,7 +181,7 @@ def run(
     draft: Draft, sweep: Sweep, style: Path | None, planned: Sequence[Piece] = (), ready: Mapping[str, Made] = {}
 ) -> Json:
     """Make the pieces that are neither in the folder nor `ready`, by their keys, and join them all."""
-    tables = Tables(draft.folder, sweep)
+    tables = MergedTables(draft.folder, sweep)
     facts = _of_the_whole(tables)
     for piece in planned or pieces.of(sweep):
         made = ready.get(piece.key) or _as_it_is(piece, tables) or make(piece, tables, style)

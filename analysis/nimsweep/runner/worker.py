@@ -51,12 +51,12 @@ def _style(plan: Plan, copies: Path) -> Path | None:
 def draw(plan_file: Path, sweep_name: str, figure: Piece) -> "Made":
     """Draw one figure ahead of its job."""
     from nimsweep.publish import stage
-    from nimsweep.publish.merged import Tables
+    from nimsweep.publish.merged import MergedTables
     from nimsweep.study.resolved import stored_sweep
 
     plan = _load(plan_file)
     sweep = stored_sweep(plan.study, sweep_name, plan_file.parent, run_plugins=True)
-    return stage.make(figure, Tables(Folder(Path(plan.out)), sweep), _style(plan, plan_file.parent))
+    return stage.make(figure, MergedTables(Folder(Path(plan.out)), sweep), _style(plan, plan_file.parent))
 
 
 def rehearsals(plan_file: Path, name: str) -> list[Callable[[], object]]:

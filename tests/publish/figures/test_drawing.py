@@ -12,7 +12,7 @@ from nimsweep.pipeline.plan import outputs
 from nimsweep.pipeline.store.folder import Draft, Folder
 from nimsweep.publish.figures import canvas, drawing
 from nimsweep.publish.figures.colours import Colours
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from support import reduce_to_tables, subtraction
 
 FIGURES = {
@@ -31,7 +31,9 @@ def saved(tables, name, style=None):
 
 @pytest.mark.slow
 def test_a_figure_has_the_same_bytes_whatever_was_drawn_before(tmp_path):
-    tables = Tables(Folder(tmp_path), reduce_to_tables(subtraction({"size": 3, "max": 9}, figures=FIGURES), tmp_path))
+    tables = MergedTables(
+        Folder(tmp_path), reduce_to_tables(subtraction({"size": 3, "max": 9}, figures=FIGURES), tmp_path)
+    )
     names = [*FIGURES, "period"]
     first = {name: saved(tables, name) for name in names}
     assert saved(tables, "cloud", ANOTHER_STYLE) != first["cloud"]

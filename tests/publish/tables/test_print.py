@@ -14,9 +14,10 @@ import nimsweep
 from nimsweep.inputs import InputError
 from nimsweep.measures.presentation.table_specs import Table
 from nimsweep.pipeline.store.folder import Folder
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables import contents, latex
-from nimsweep.publish.tables.printed import AtLeast, Grid, Maths, Ordered, Power, Word, compressed
+from nimsweep.publish.tables.printed import AtLeast, Power, PrintedTable, Word, compressed
+from nimsweep.publish.text.notation import Maths, Ordered
 from support import ROOT, reduce_to_tables, results_of, shell, subtraction, write_study
 
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex") and "CI" not in os.environ, reason="no pdflatex")
@@ -104,9 +105,11 @@ def awkward_tables():
         headings = [[rng.choice(["p", "a_very_long_name_for_a_column", "outcome preperiod"])] for _ in kinds]
         rows = [[kind() for kind in kinds] for _ in range(rng.choice([0, 3, 50]))]
         keys = rng.choice([{}, {}, {"width": "column"}, {"split": 3}, {"width": "page"}])
-        yield latex.table(Grid([f"{SIGNS} {'x' * 90}"], headings, rows), f"t{number}", Table(columns=["x"], **keys))
-    yield latex.table(Grid(["Long."], [["w"]], [[Word([], [rng.randrange(4) for _ in range(30_000)])]]), "word")
-    yield latex.table(Grid(["Long."], [["n"]], [[n] for n in range(4000)]), "rows")
+        yield latex.table(
+            PrintedTable([f"{SIGNS} {'x' * 90}"], headings, rows), f"t{number}", Table(columns=["x"], **keys)
+        )
+    yield latex.table(PrintedTable(["Long."], [["w"]], [[Word([], [rng.randrange(4) for _ in range(30_000)])]]), "word")
+    yield latex.table(PrintedTable(["Long."], [["n"]], [[n] for n in range(4000)]), "rows")
 
 
 @needs_latex
@@ -132,14 +135,16 @@ def test_the_keys_of_a_table(results):
 
 
 def test_columns_that_are_continued_repeat_those_that_name_the_row():
-    grid = Grid(["Wide."], [["rule"], ["set"], *([f"c{i}"] for i in range(12))], [["wall", [7], *[10**7] * 12]], [], 2)
+    grid = PrintedTable(
+        ["Wide."], [["rule"], ["set"], *([f"c{i}"] for i in range(12))], [["wall", [7], *[10**7] * 12]], [], 2
+    )
     bands = latex.table(grid, "t").split(r"\toprule")[1:]
     assert len(bands) > 1 and all(band.lstrip().startswith("rule & set & c") for band in bands)
 
 
 @pytest.mark.parametrize("name", ["max_sink_period", "max_outcome_preperiod", "illimitabilities", "a_b"])
 def test_a_heading_gains_no_space_within_a_word(name):
-    table = latex.table(Grid(["Narrow."], [[name]], [[1]], [], 0), "t")
+    table = latex.table(PrintedTable(["Narrow."], [[name]], [[1]], [], 0), "t")
     heading = table.split(r"\toprule")[1].split(r"\tabularnewline")[0].strip()
     lines = heading.removeprefix(r"\begin{tabular}[b]{@{}r@{}}").removesuffix(r"\end{tabular}").split(r"\\")
     assert "".join(line.strip() for line in lines) == name.replace("_", r"\_")
@@ -272,7 +277,7 @@ def test_captions_say_what_unproved_rows_leave_out(tmp_path):
             "long": {"columns": ["moves"], "where": "period > 10"},
         },
     )
-    tables = Tables(Folder(tmp_path), reduce_to_tables(keys, tmp_path))
+    tables = MergedTables(Folder(tmp_path), reduce_to_tables(keys, tmp_path))
     grids = contents.default_grids(tables) | {name: contents.users_grid(tables, name) for name in keys["tables"]}
     notes = {name: " ".join(grid.notes) for name, grid in grids.items()}
     assert "mean of preperiod / period" in notes["g"] and "left out" in notes["g"] and "left out" not in notes["h"]
@@ -283,7 +288,7 @@ def test_captions_say_what_unproved_rows_leave_out(tmp_path):
 @needs_latex
 def test_rows_of_fractions_are_apart_and_fit_the_page(tmp_path):
     half = Maths(r"\frac{1}{2}n^2 + \frac{11}{24}", "(1/2)n^2 + 11/24")
-    text = latex.table(Grid(["Fits."], [["formula"]], [[half]] * 74), "t", Table(columns=["x"], split=1))
+    text = latex.table(PrintedTable(["Fits."], [["formula"]], [[half]] * 74), "t", Table(columns=["x"], split=1))
     assert not faults_of(latex.document([text]), tmp_path)[0]
     cell = next(line for line in text.splitlines() if "frac" in line).removesuffix(r"\tabularnewline")
     boxes = rf"\setbox0\hbox{{{cell}}}\setbox2\hbox{{${half.latex}$}}"

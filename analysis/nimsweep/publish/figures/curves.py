@@ -12,7 +12,7 @@ from nimsweep.inputs import plural
 from nimsweep.measures.presentation.figure_specs import FEW, Curves
 from nimsweep.publish.figures import canvas, plots
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 
 _PANELS, _NAMED_ROWS = 6, 50
@@ -20,7 +20,7 @@ _DASHES = ("-", (0, (5, 1.5)), (0, (1.5, 1.2)), (0, (5, 1.2, 1.2, 1.2)))
 _INCHES_A_ROW = 0.14
 
 
-def _names(tables: Tables, rows: pl.DataFrame, columns: list[str]) -> pl.Series:
+def _names(tables: MergedTables, rows: pl.DataFrame, columns: list[str]) -> pl.Series:
     if not columns:
         return pl.Series([""] * len(rows))
     distinct = rows.select(columns).unique(maintain_order=True)
@@ -39,7 +39,7 @@ def _curve(panel: Axes, line: pl.DataFrame, number: int, count: int) -> Line2D:
     return panel.plot(line["x"], line["y"], **marks)[0]
 
 
-def _as_curves(tables: Tables, spec: Curves, data: pl.DataFrame) -> Figure:
+def _as_curves(tables: MergedTables, spec: Curves, data: pl.DataFrame) -> Figure:
     titles, names = (data[column].unique(maintain_order=True).to_list() for column in ("panel", "color"))
     figure, axes = canvas.panels(titles)
     handles = {}
@@ -61,7 +61,7 @@ def _as_curves(tables: Tables, spec: Curves, data: pl.DataFrame) -> Figure:
     return figure
 
 
-def _at_the_end(tables: Tables, spec: Curves, data: pl.DataFrame) -> Figure:
+def _at_the_end(tables: MergedTables, spec: Curves, data: pl.DataFrame) -> Figure:
     titles, names = (data[column].unique(maintain_order=True).to_list() for column in ("panel", "color"))
     figure, axes = canvas.panels(titles)
     for panel, title in zip(axes, titles):
@@ -81,15 +81,18 @@ def _at_the_end(tables: Tables, spec: Curves, data: pl.DataFrame) -> Figure:
     return figure
 
 
-def _label_for_panels(tables: Tables, games: pl.DataFrame) -> list[str]:
+def _label_for_panels(tables: MergedTables, games: pl.DataFrame) -> list[str]:
     """Return a label such that a panel for each of its values leaves few curves in each, if there is one."""
     for name in games.columns:
-        if games[name].n_unique() * len(tables.variants()) <= _PANELS and games.drop(name).n_unique() <= FEW:
+        if (
+            games[name].n_unique() * len(wording.variants(tables.sweep)) <= _PANELS
+            and games.drop(name).n_unique() <= FEW
+        ):
             return [name]
     return []
 
 
-def draw(tables: Tables, spec: Curves) -> Drawn:
+def draw(tables: MergedTables, spec: Curves) -> Drawn:
     sweep, last = tables.sweep, tables.sweep.presentation.headline_rows()
     columns = [name for name in sweep.measure.axes() if name != spec.x]
     table = tables.rows.select(*dict.fromkeys([*sweep.varied, *columns, spec.x]), **{" y": spec.y}).drop_nulls(" y")

@@ -15,7 +15,7 @@ from nimsweep.publish.figures import canvas
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
 from nimsweep.publish.figures.cell_images import Cells
 from nimsweep.publish.figures.colours import Colours
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 
 _COLUMNS = 300  # more groups than this share columns
@@ -25,17 +25,17 @@ _FEW_VALUES = 64  # whole numbers up to this get bars, on a linear scale
 _MOST_ROWS = 10**6  # that are read for their exact values
 
 
-def _width_of_a_value(tables: Tables, quantity: str) -> int:
+def _width_of_a_value(tables: MergedTables, quantity: str) -> int:
     return 1 if tables.sweep.schema[quantity] == "int" else 0
 
 
-def _exact(tables: Tables, quantity: str, keys: list[str], most: int) -> pl.DataFrame | None:
+def _exact(tables: MergedTables, quantity: str, keys: list[str], most: int) -> pl.DataFrame | None:
     """Return a bin for each value, if all rows are stored and their values are few."""
     if not tables.has_every_row or tables.stored_rows > _MOST_ROWS:
         return None
     value = pl.col(quantity).cast(pl.Float64)
     counted = tables.rows.group_by(*keys, low=value).agg(count=pl.len().cast(pl.Int64)).collect()
-    if len(counted) > most * len(tables.variants()):
+    if len(counted) > most * len(wording.variants(tables.sweep)):
         return None
     high = pl.col("low") + _width_of_a_value(tables, quantity)
     return counted.select(*keys, "low", high.alias("high"), "count").sort(*keys, "low")
@@ -83,7 +83,7 @@ def _scale(panel: Axes, which: str, bins: pl.DataFrame) -> None:
         set_limits(-0.5, high * 1.5)
 
 
-def _against_group(tables: Tables, quantity: str, figure: Figure, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
+def _against_group(tables: MergedTables, quantity: str, figure: Figure, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
     everything, group = pl.concat(bins for _, bins in parts), tables.sweep.measure.group
     step = _groups_in_a_column(everything, group)
     cells = [_cells(bins, group, step) for _, bins in parts]
@@ -92,7 +92,7 @@ def _against_group(tables: Tables, quantity: str, figure: Figure, parts: list[tu
     colours = Colours(counts, log=True, ordered=True)
     size = canvas.mark_size(len(counts) / len(parts), 45, least=1.5, most=4)
     scale = ScalarMappable(LogNorm(1, max(2, counts.to_numpy().max())))
-    for (panel, _), part, variant in zip(parts, cells, tables.variants().values()):
+    for (panel, _), part, variant in zip(parts, cells, wording.variants(tables.sweep).values()):
         if len(part) and as_dots:
             _dots(panel, part, colours, size)
         elif len(part):
@@ -113,7 +113,7 @@ def _against_group(tables: Tables, quantity: str, figure: Figure, parts: list[tu
         colours.explain(figure, axes, counted, dots)
 
 
-def _distribution(tables: Tables, quantity: str, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
+def _distribution(tables: MergedTables, quantity: str, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
     whole, unit = tables.sweep.schema[quantity] == "int", wording.unit(tables.sweep)
     everything, heights = pl.concat(bins for _, bins in parts), []
     averaged = everything.select((pl.col("high") - pl.col("low")).max()).item() > 1
@@ -143,7 +143,7 @@ def _distribution(tables: Tables, quantity: str, parts: list[tuple[Axes, pl.Data
     canvas.name_axes([panel for panel, _ in parts], wording.noun(tables.sweep, quantity), words)
 
 
-def _binned(tables: Tables, spec: Binned) -> pl.DataFrame:
+def _binned(tables: MergedTables, spec: Binned) -> pl.DataFrame:
     data = tables.summary.filter(quantity=spec.quantity)
     if spec.against_group:
         return data
@@ -151,7 +151,7 @@ def _binned(tables: Tables, spec: Binned) -> pl.DataFrame:
     return data.group_by(keys).agg(pl.col("count").sum()).sort(keys)
 
 
-def _caption(tables: Tables, spec: Binned, known: pl.DataFrame) -> str:
+def _caption(tables: MergedTables, spec: Binned, known: pl.DataFrame) -> str:
     sweep, noun = tables.sweep, wording.noun(tables.sweep, spec.quantity)
     if spec.against_group:
         caption = f"The {noun} of each {wording.unit(sweep)} against its {tables.heading(sweep.measure.group)}"
@@ -165,8 +165,8 @@ def _caption(tables: Tables, spec: Binned, known: pl.DataFrame) -> str:
     return f"{caption}, in {wording.scope(sweep)}.{bins}"
 
 
-def draw(tables: Tables, spec: Binned) -> Drawn:
-    sweep, variants, noun = tables.sweep, tables.variants(), wording.noun(tables.sweep, spec.quantity)
+def draw(tables: MergedTables, spec: Binned) -> Drawn:
+    sweep, variants, noun = tables.sweep, wording.variants(tables.sweep), wording.noun(tables.sweep, spec.quantity)
     keys = [*sweep.varied, sweep.measure.group] if spec.against_group else list(sweep.varied)
     exact = _exact(tables, spec.quantity, keys, _POINTS if spec.against_group else _STEMS)
     data = _binned(tables, spec) if exact is None else exact

@@ -1,14 +1,13 @@
 """Draw any figure of a sweep, with its caption."""
 
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned, Curves, Figure, Gallery, Limits, Tiles
-from nimsweep.publish.figures import canvas, curves, distributions, plots, sequence_pictures, tiles
+from nimsweep.publish.figures import canvas, curves, distributions, limiting_densities, plots, sequence_pictures, tiles
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
-from nimsweep.publish.fits import limiting_densities
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 
 
-def _of_the_study(tables: Tables, spec: Figure, is_default: bool) -> Drawn:
+def _of_the_study(tables: MergedTables, spec: Figure, is_default: bool) -> Drawn:
     drawn = sequence_pictures.draw(tables, spec) if spec.of_sequences else plots.draw(tables.of(spec.source), spec)
     if is_default and len(drawn.data) < 2:
         among = f", among the rows with {spec.where.text}" if spec.where else ""
@@ -23,7 +22,7 @@ def _of_the_study(tables: Tables, spec: Figure, is_default: bool) -> Drawn:
     return drawn._replace(caption=f"{spec.caption} {wording.scope(tables.sweep)}." if is_default else spec.caption)
 
 
-def draw(tables: Tables, name: str, spec: AnyFigure) -> Drawn:
+def draw(tables: MergedTables, name: str, spec: AnyFigure) -> Drawn:
     """Call it within `canvas.styled`. Raise `NothingToShow` for a default figure that would be empty."""
     match spec:
         case Binned():

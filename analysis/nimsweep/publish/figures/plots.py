@@ -15,7 +15,7 @@ from nimsweep.publish.figures import canvas, points
 from nimsweep.publish.figures.canvas import Drawn
 from nimsweep.publish.figures.cell_images import Cells
 from nimsweep.publish.figures.colours import Colours
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 
 Handles = dict[Any, Any]  # what the legend shows for each class
@@ -168,7 +168,7 @@ def _origin(values: pl.Series | None, log: bool) -> int:
     return low if abs(low) > 10**12 and (high - low) * 10**6 < abs(low) else 0
 
 
-def _axis_words(tables: Tables, spec: Figure) -> dict[str, str]:
+def _axis_words(tables: MergedTables, spec: Figure) -> dict[str, str]:
     """An axis or a colour with no expression counts rows."""
     counted = f"number of {wording.unit(tables.sweep)}s"
     if tables.group is not None:
@@ -177,7 +177,7 @@ def _axis_words(tables: Tables, spec: Figure) -> dict[str, str]:
     return dict.fromkeys(("x", "y", "color"), counted) | named
 
 
-def _caption(tables: Tables, spec: Figure, words: dict[str, str]) -> str:
+def _caption(tables: MergedTables, spec: Figure, words: dict[str, str]) -> str:
     x, y, colour = spec.xlabel or words["x"], spec.ylabel or words["y"], spec.colorlabel or words["color"]
     if spec.kind == "heatmap":
         caption = f"A map of the {colour} by {x} and {y}"
@@ -188,8 +188,8 @@ def _caption(tables: Tables, spec: Figure, words: dict[str, str]) -> str:
     return f"{caption}{wording.restriction(tables.sweep, spec.source, spec.where)}, in {wording.scope(tables.sweep)}."
 
 
-def draw(tables: Tables, spec: Figure) -> Drawn:
-    found, titles = points.collect(tables, spec), list(tables.variants())
+def draw(tables: MergedTables, spec: Figure) -> Drawn:
+    found, titles = points.collect(tables, spec), list(wording.variants(tables.sweep))
     data = _one_per_cell(found.data, found.notes) if spec.kind == "heatmap" else found.data
     stored, origins = data if len(titles) > 1 else data.drop("panel"), {}
     for key in ("x", "y"):

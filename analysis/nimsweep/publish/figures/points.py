@@ -12,7 +12,8 @@ from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, plural
 from nimsweep.inputs.numbers import show
 from nimsweep.measures.presentation.figure_specs import FEW, Figure
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
+from nimsweep.publish.text import wording
 
 MOST = 400_000
 GRID = 800
@@ -26,7 +27,7 @@ class Points:
 
 
 class _Collector:
-    def __init__(self, tables: Tables, spec: Figure) -> None:
+    def __init__(self, tables: MergedTables, spec: Figure) -> None:
         self.tables, self.spec = tables, spec
         self.axes = {key: getattr(spec, f"{key}log") for key in ("x", "y") if getattr(spec, key)}
         self.undecided = self.nonpositive = 0
@@ -53,7 +54,7 @@ class _Collector:
     def frames(self) -> Iterator[pl.DataFrame]:
         self.undecided = self.nonpositive = 0
         expressions = {key: value for key, value in self.spec.expressions().items() if key != "where"}
-        for title, variant in self.tables.variants().items():
+        for title, variant in wording.variants(self.tables.sweep).items():
             for batch in self.tables.batches(variant, expressions.values(), self.spec.where):
                 frame = self._frame(batch, expressions).with_columns(panel=pl.lit(title), count=pl.lit(1, pl.Int64))
                 yield frame.select("panel", *expressions, "count")
@@ -73,7 +74,7 @@ def _counted(frames: list[pl.DataFrame], largest_color: bool = False) -> pl.Data
     return pl.concat(frames).group_by(pl.exclude("count")).agg(pl.sum("count"))
 
 
-def collect(tables: Tables, spec: Figure) -> Points:
+def collect(tables: MergedTables, spec: Figure) -> Points:
     collector = _Collector(tables, spec)
     points: list[pl.DataFrame] = []
     extremes, snapped = [], False

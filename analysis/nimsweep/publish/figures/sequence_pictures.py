@@ -19,7 +19,7 @@ from nimsweep.pipeline.store.frames import read_batches
 from nimsweep.publish.figures import canvas
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
 from nimsweep.publish.figures.cell_images import Cells, show_grid
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 from nimsweep.study import small_sweeps
 
@@ -45,7 +45,7 @@ class _Game(NamedTuple):
         return show(self.y) if isinstance(self.y, list) else str(self.y)
 
 
-def _games(tables: Tables, spec: Figure, among: Array | None = None) -> list[_Game]:
+def _games(tables: MergedTables, spec: Figure, among: Array | None = None) -> list[_Game]:
     """Return the games whose rows match `where`, each once. Or else those of the rows with the numbers `among`."""
     measure, games = tables.sweep.measure, {}
     labels = [name for name in tables.sweep.labels if name not in tables.sweep.presentation.headline_rows()]
@@ -65,7 +65,7 @@ def _games(tables: Tables, spec: Figure, among: Array | None = None) -> list[_Ga
     return list(games.values())
 
 
-def _values(tables: Tables, game: _Game, terms: int) -> Array:
+def _values(tables: MergedTables, game: _Game, terms: int) -> Array:
     measure, inputs = tables.sweep.measure, game.inputs.copy()
     for name, column in game.inputs.columns.items():
         if name in measure.labels and isinstance(column, Lists):
@@ -83,7 +83,7 @@ def _values(tables: Tables, game: _Game, terms: int) -> Array:
 class _Palette:
     """A fill for each of a few values, or else a scale."""
 
-    def __init__(self, tables: Tables, largest: int) -> None:
+    def __init__(self, tables: MergedTables, largest: int) -> None:
         self._largest, self._outcomes = largest, tables.sweep.measure.only_outcomes()
         self._scale = ScalarMappable(Normalize(0, largest)) if largest >= FEW else None
 
@@ -136,10 +136,10 @@ def _bitmap_panel(panel: Axes, games: list[_Game], values: list[Array], spec: Fi
         panel.set_yticks(rows[::every], [canvas.literal(name, 30) for name in names[::every]], fontsize=6)
 
 
-def _bitmap(tables: Tables, spec: Figure, games: list[_Game]) -> tuple[Drawing, list[Axes], pl.DataFrame]:
+def _bitmap(tables: MergedTables, spec: Figure, games: list[_Game]) -> tuple[Drawing, list[Axes], pl.DataFrame]:
     games = sorted(games, key=lambda game: game.y) if spec.y else games
     values = [_values(tables, game, spec.heaps or BITMAP_HEAPS) for game in games]
-    palette, variants = _Palette(tables, int(np.max(values))), tables.variants()
+    palette, variants = _Palette(tables, int(np.max(values))), wording.variants(tables.sweep)
     aspect = min(0.74 if spec.y else 1.1, 0.35 + 0.04 * len(games) / len(variants))
     figure, axes = canvas.panels(list(variants), spec.width, aspect, shared=False)
     for panel, variant in zip(axes, variants.values()):
@@ -157,7 +157,7 @@ def _bitmap(tables: Tables, spec: Figure, games: list[_Game]) -> tuple[Drawing, 
     return figure, axes, pl.DataFrame({"game": [game.name for game in games], "values": lists})
 
 
-def _exceptions(tables: Tables, game: _Game, terms: int) -> Array:
+def _exceptions(tables: MergedTables, game: _Game, terms: int) -> Array:
     """Return the terms that differ from what the later, periodic ones would make them."""
     cycle = tables.sweep.measure.cycle_columns()
     if not cycle or not game.row[cycle.preperiod]:
@@ -172,7 +172,7 @@ def _exceptions(tables: Tables, game: _Game, terms: int) -> Array:
     return np.asarray(early[values[early] != values[early + periods_on * period] - periods_on * saltus])
 
 
-def _width(tables: Tables, game: _Game, spec: Figure) -> int:
+def _width(tables: MergedTables, game: _Game, spec: Figure) -> int:
     if isinstance(spec.wrap, int):
         return spec.wrap
     cycle = tables.sweep.measure.cycle_columns()
@@ -181,7 +181,7 @@ def _width(tables: Tables, game: _Game, spec: Figure) -> int:
     return int(game.row[cycle.period])
 
 
-def _terms(tables: Tables, game: _Game, spec: Figure) -> int:
+def _terms(tables: MergedTables, game: _Game, spec: Figure) -> int:
     """By default a folded sequence ends with a whole row."""
     terms = spec.heaps or tables.sweep.presentation.terms_to_draw(game.row) or 1
     if spec.wrap and (width := _width(tables, game, spec)) > limits.DRAWN_HEAPS // 2:
@@ -216,7 +216,7 @@ def _points(panel: Axes, values: Array, spec: Figure, outcomes: bool) -> None:
         panel.set_yticks([0, 1], ["P", "N"])
 
 
-def _sequences(tables: Tables, spec: Figure, games: list[_Game]) -> tuple[Drawing, list[Axes], pl.DataFrame]:
+def _sequences(tables: MergedTables, spec: Figure, games: list[_Game]) -> tuple[Drawing, list[Axes], pl.DataFrame]:
     measure, frames = tables.sweep.measure, []
     values = [_values(tables, game, _terms(tables, game, spec)) for game in games]
     palette = _Palette(tables, max(int(terms.max()) for terms in values))
@@ -241,7 +241,7 @@ def _sequences(tables: Tables, spec: Figure, games: list[_Game]) -> tuple[Drawin
     return figure, axes, data
 
 
-def _caption(tables: Tables, spec: Figure, games: list[_Game]) -> str:
+def _caption(tables: MergedTables, spec: Figure, games: list[_Game]) -> str:
     measure = tables.sweep.measure
     values = "outcomes" if measure.only_outcomes() else "nim values"
     if spec.kind == "bitmap":
@@ -264,7 +264,7 @@ def _caption(tables: Tables, spec: Figure, games: list[_Game]) -> str:
     return caption
 
 
-def _cut_short(tables: Tables, spec: Figure, games: list[_Game]) -> list[str]:
+def _cut_short(tables: MergedTables, spec: Figure, games: list[_Game]) -> list[str]:
     """Say so where the default number of terms does not reach a game's period."""
     if spec.heaps or not (cycle := tables.sweep.measure.cycle_columns()):
         return []
@@ -272,7 +272,7 @@ def _cut_short(tables: Tables, spec: Figure, games: list[_Game]) -> list[str]:
     return [f"The period of {in_a_list(late)} starts beyond the terms that are drawn."] if late else []
 
 
-def draw(tables: Tables, spec: Figure) -> Drawn:
+def draw(tables: MergedTables, spec: Figure) -> Drawn:
     if not (games := _games(tables, spec)):
         if tables.sweep.keys.keep:
             raise InputError("has no game to draw, as no kept row meets `where`; widen it, or `keep`")
@@ -283,7 +283,7 @@ def draw(tables: Tables, spec: Figure) -> Drawn:
     return Drawn(figure, data, notes, _caption(tables, spec, games))
 
 
-def _candidates(tables: Tables, gallery: Gallery) -> pl.DataFrame:
+def _candidates(tables: MergedTables, gallery: Gallery) -> pl.DataFrame:
     """Return the number, the rank and the likeness of each game that may be shown."""
     where, headline = gallery.figure.where, tables.sweep.presentation.headline_rows()
     names = {*gallery.rank.names, gallery.alike, *headline, *(where.names if where else ())}
@@ -297,7 +297,7 @@ def _candidates(tables: Tables, gallery: Gallery) -> pl.DataFrame:
     return pl.concat(parts)
 
 
-def draw_gallery(tables: Tables, gallery: Gallery) -> Drawn:
+def draw_gallery(tables: MergedTables, gallery: Gallery) -> Drawn:
     spec, chosen, why = gallery.figure, _candidates(tables, gallery), ""
     if chosen.is_empty():
         raise NothingToShow(

@@ -11,7 +11,7 @@ from nimsweep.publish.figures import canvas
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
 from nimsweep.publish.figures.cell_images import show_grid
 from nimsweep.publish.figures.colours import Colours
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 
 _OPEN = "0.82"  # the grey of a row without the quantity
@@ -26,7 +26,7 @@ def _places(names: pl.Series, axis: Axis) -> list[int]:
     return distinct.search_sorted(names).to_list()
 
 
-def draw(tables: Tables, spec: Tiles) -> Drawn:
+def draw(tables: MergedTables, spec: Tiles) -> Drawn:
     sweep, noun = tables.sweep, wording.noun(tables.sweep, spec.quantity)
     data = tables.rows.select(spec.label, spec.quantity).collect()
     known = data[spec.quantity].drop_nulls()

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,11 +12,12 @@ from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, Json, in_a_list, limits, plural
 from nimsweep.measures.base import Monomial, Variant
 from nimsweep.publish.fits.quasi_polynomials import FEWEST_POINTS, Fit, Polynomial, fit
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables import latex_text
 from nimsweep.publish.tables.headings import headed
-from nimsweep.publish.tables.printed import Grid, Maths
+from nimsweep.publish.tables.printed import PrintedTable
 from nimsweep.publish.text import wording
+from nimsweep.publish.text.notation import Maths
 
 _SENTENCES = 4  # more fits than this are summed up in one
 _LISTED = 20  # exceptions
@@ -136,7 +138,7 @@ def _formula(polynomial: Polynomial, x: Maths) -> Maths:
     return Maths(tex or "0", text or "0")
 
 
-def _series(tables: Tables, variant: Variant, quantity: str) -> Iterator[tuple[Row, dict[int, int | None]]]:
+def _series(tables: MergedTables, variant: Variant, quantity: str) -> Iterator[tuple[Row, dict[int, int | None]]]:
     """Yield a row for each value of `per`, in order of appearance, with the quantity at each value of the parameter."""
     keys, (parameter, per) = tables.sweep.keys.fit, tables.sweep.fit_axes()
     assert keys
@@ -160,13 +162,13 @@ def _least_confirmed(found: Fit | None, xs: list[int]) -> int:
     return min(held[residue] - len(polynomial) for residue, polynomial in enumerate(found.polynomials) if polynomial)
 
 
-def restriction(tables: Tables) -> str:
+def restriction(tables: MergedTables) -> str:
     keys = tables.sweep.keys.fit
     assert keys
     return wording.restriction(tables.sweep, keys.source, keys.where)
 
 
-def _results(tables: Tables) -> Iterator[Result]:
+def _results(tables: MergedTables) -> Iterator[Result]:
     sweep = tables.sweep
     assert sweep.keys.fit
     tables, (parameter, per) = tables.of(sweep.keys.fit.source), sweep.fit_axes()
@@ -174,7 +176,7 @@ def _results(tables: Tables) -> Iterator[Result]:
     among = restriction(tables)
     for quantity in sweep.keys.fit.of:
         noun = wording.noun(sweep, quantity) if tables.group is None else quantity
-        for title, variant in tables.variants().items():
+        for title, variant in wording.variants(tables.sweep).items():
             series = list(_series(tables, variant, quantity))
             if not series and not per:
                 yield Result(quantity, noun, variant, title, parameter, symbol, None, 0, 0, None, among)
@@ -190,11 +192,10 @@ def _results(tables: Tables) -> Iterator[Result]:
                 )
 
 
-def found(tables: Tables) -> list[Result]:
-    """The table, the figure and the findings share one search."""
-    if tables.fits is None:
-        tables.fits = list(_results(tables))
-    return tables.fits
+@lru_cache(maxsize=1)
+def found(tables: MergedTables) -> list[Result]:
+    """Return the result of each fit that the sweep asks for. Its table, figure and findings share one search."""
+    return list(_results(tables))
 
 
 def sentences(found: list[Result]) -> list[str]:
@@ -215,7 +216,7 @@ def sentences(found: list[Result]) -> list[str]:
     return lines
 
 
-def grid(tables: Tables, found: list[Result]) -> Grid:
+def grid(tables: MergedTables, found: list[Result]) -> PrintedTable:
     sweep, rows = tables.sweep, []
     assert sweep.keys.fit
     parameter, per = sweep.fit_axes()

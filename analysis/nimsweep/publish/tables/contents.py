@@ -12,10 +12,11 @@ from nimsweep.measures.columns import CycleColumns
 from nimsweep.measures.presentation.table_specs import Table, table
 from nimsweep.pipeline.plan import outputs
 from nimsweep.pipeline.store.frames import ROW_NUMBER, in_order, read_batches, to_frame
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables.headings import headed, heading, naming
-from nimsweep.publish.tables.printed import AtLeast, Grid, Ordered, Text, Typed, Word
+from nimsweep.publish.tables.printed import AtLeast, PrintedTable, Text, Typed, Word
 from nimsweep.publish.text import wording
+from nimsweep.publish.text.notation import Ordered
 
 _RECORD_ROWS = 200
 _STATISTICS = {"sum": "sum", "mean": "mean", "min": "least value", "max": "largest value"}
@@ -36,7 +37,7 @@ class _Selection(NamedTuple):
     unranked: int  # matching rows with no value to sort by
 
 
-def _select(tables: Tables, spec: Table) -> _Selection:
+def _select(tables: MergedTables, spec: Table) -> _Selection:
     layout, keys = tables.layout, spec.sort or ()
     schema = {name: layout.schema[name] for name in (key.removeprefix("-") for key in keys)}
     best: list[pl.DataFrame] = []
@@ -73,7 +74,7 @@ def _left_out(selection: _Selection) -> list[str]:
     return notes
 
 
-def _observed(tables: Tables, names: set[str]) -> list[str]:
+def _observed(tables: MergedTables, names: set[str]) -> list[str]:
     """Warn of the columns among these that are not proved."""
     sweep = tables.sweep
     for name, expression in reversed(sweep.keys.let.items()):
@@ -86,7 +87,7 @@ def _observed(tables: Tables, names: set[str]) -> list[str]:
     return []
 
 
-def _group_notes(tables: Tables, shown: set[str]) -> list[str]:
+def _group_notes(tables: MergedTables, shown: set[str]) -> list[str]:
     """Say what the shown statistics of a group are, and which rows they leave out."""
     assert tables.group
     sweep = tables.sweep
@@ -110,7 +111,7 @@ def _group_notes(tables: Tables, shown: set[str]) -> list[str]:
     return notes + _observed(tables, measured.union(tested, *(key.names for key in group.by.values())))
 
 
-def _may_lack(tables: Tables, names: set[str]) -> bool:
+def _may_lack(tables: MergedTables, names: set[str]) -> bool:
     """Return whether some row has a null in these columns. Under `keep` the first unproved rows are always stored."""
     if not (names := names & tables.layout.schema.keys()):
         return False
@@ -123,7 +124,7 @@ def _word(terms: Array, start: int | None, period: int, saltus: int | None) -> W
     return Word(terms[:start].tolist(), terms[start : start + period].tolist(), saltus or 0)
 
 
-def _cycle_of(tables: Tables, name: str) -> CycleColumns | None:
+def _cycle_of(tables: MergedTables, name: str) -> CycleColumns | None:
     """If a column holds sequences, return the columns that say how they repeat."""
     if tables.group is None:
         for prefix, measure in [("", tables.sweep.measure), *((s.prefixed(""), s.measure) for s in tables.sweep.sides)]:
@@ -132,7 +133,7 @@ def _cycle_of(tables: Tables, name: str) -> CycleColumns | None:
     return None
 
 
-def _cells(tables: Tables, batch: Batch, expression: Expression) -> list[Any]:
+def _cells(tables: MergedTables, batch: Batch, expression: Expression) -> list[Any]:
     if cycle := _cycle_of(tables, expression.text):
         sequences = np.split(batch[expression.text].items, batch[expression.text].offsets[1:-1])
         facts = (_cells(tables, batch, Expression(name)) for name in (cycle.preperiod, cycle.period, cycle.saltus))
@@ -147,7 +148,7 @@ def _cells(tables: Tables, batch: Batch, expression: Expression) -> list[Any]:
     return [None if null else value for value, null in zip(cells, undecided)]
 
 
-def _listing(tables: Tables, spec: Table, caption: str | None) -> Grid:
+def _listing(tables: MergedTables, spec: Table, caption: str | None) -> PrintedTable:
     """A default table has a `caption` made for it, and loses the columns that say nothing."""
     sweep = tables.sweep
     shown = {expression.text for expression in spec.columns.values()}
@@ -190,10 +191,10 @@ def _listing(tables: Tables, spec: Table, caption: str | None) -> Grid:
     ]
     given = spec.caption or _users_caption(tables, spec)
     leading = naming(tables, [expression.text for expression in columns.values()])
-    return Grid([Typed(given) if spec.latex and spec.caption else given], headings, rows, notes, leading)
+    return PrintedTable([Typed(given) if spec.latex and spec.caption else given], headings, rows, notes, leading)
 
 
-def _users_caption(tables: Tables, spec: Table) -> str:
+def _users_caption(tables: MergedTables, spec: Table) -> str:
     nouns = in_a_list(
         [
             wording.noun(tables.sweep, e.text) if name == e.text or spec.latex else name
@@ -209,7 +210,7 @@ def _users_caption(tables: Tables, spec: Table) -> str:
     return f"The {nouns} in {wording.scope(tables.sweep)}{where}{by}."
 
 
-def _records(tables: Tables, quantity: str) -> Grid:
+def _records(tables: MergedTables, quantity: str) -> PrintedTable:
     sweep, holders = tables.sweep, tables.records.filter(record=quantity)
     group = tables.heading(sweep.measure.group)
     is_grouped = not tables.summary[sweep.measure.group].has_nulls()  # a game without a set has no largest move
@@ -248,12 +249,12 @@ def _records(tables: Tables, quantity: str) -> Grid:
     return headed(tables, caption, names, rows, notes)
 
 
-def users_grid(tables: Tables, name: str) -> Grid:
+def users_grid(tables: MergedTables, name: str) -> PrintedTable:
     spec = tables.sweep.keys.tables[name]
     return _listing(tables.of(spec.source), spec, None)
 
 
-def _group_caption(tables: Tables, name: str) -> str:
+def _group_caption(tables: MergedTables, name: str) -> str:
     group = tables.sweep.keys.groups[name]
     sweep = tables.sweep
     keys = [wording.noun(sweep, name) if name == key.text else f"{name} = {key.text}" for name, key in group.by.items()]
@@ -261,7 +262,7 @@ def _group_caption(tables: Tables, name: str) -> str:
     return caption + (f" for each {in_a_list(keys)}" if keys else "") + f", in {wording.scope(sweep)}."
 
 
-def default_grids(tables: Tables) -> dict[str, Grid]:
+def default_grids(tables: MergedTables) -> dict[str, PrintedTable]:
     """Return the default tables whose names the user has not taken."""
     sweep, found = tables.sweep, {}
     taken = {name.casefold() for name in sweep.keys.tables}

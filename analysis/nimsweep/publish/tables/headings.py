@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable
 from itertools import takewhile
 from typing import Any
 
-from nimsweep.publish.merged import Tables
-from nimsweep.publish.tables.printed import Grid, Maths, Text
+from nimsweep.publish.merged import MergedTables
+from nimsweep.publish.tables.printed import PrintedTable, Text
 from nimsweep.publish.text import wording
+from nimsweep.publish.text.notation import Maths
 
 
-def _symbol(tables: Tables, name: str, others: Collection[str]) -> Maths | None:
+def _symbol(tables: MergedTables, name: str, others: Collection[str]) -> Maths | None:
     if tables.group is not None and len(name) > 1:  # a group may give a column's name to something else
         key = tables.sweep.group_keys(tables.group).get(name)
         if not key or key.text != name:
@@ -17,7 +18,7 @@ def _symbol(tables: Tables, name: str, others: Collection[str]) -> Maths | None:
     return wording.symbol(tables.sweep, name, others)
 
 
-def heading(tables: Tables, name: str, others: Collection[str]) -> Text:
+def heading(tables: MergedTables, name: str, others: Collection[str]) -> Text:
     """Return a column's words with its symbol, for a table whose caption does not explain the symbol."""
     words, symbol = tables.heading(name), _symbol(tables, name, others)
     if not symbol:
@@ -25,13 +26,15 @@ def heading(tables: Tables, name: str, others: Collection[str]) -> Text:
     return [symbol] if symbol.text == name else [f"{words} ", symbol]
 
 
-def naming(tables: Tables, names: Iterable[str]) -> int:
+def naming(tables: MergedTables, names: Iterable[str]) -> int:
     """Count the labels that a table starts with. If they do not go beyond the choices, the next column joins them."""
     leading = list(takewhile(tables.layout.labels.__contains__, names))
     return len(leading) + 1 if set(leading) <= set(tables.sweep.varied) else len(leading)
 
 
-def headed(tables: Tables, caption: str, names: list[str], rows: list[list[Any]], notes: list[str]) -> Grid:
+def headed(
+    tables: MergedTables, caption: str, names: list[str], rows: list[list[Any]], notes: list[str]
+) -> PrintedTable:
     """Return a default table. Its caption explains its symbols, and empty columns and flags are dropped."""
     flags = tables.sweep.measure.flags  # the caption says them
     used = [i for i, name in enumerate(names) if name not in flags and any(row[i] is not None for row in rows)]
@@ -44,4 +47,4 @@ def headed(tables: Tables, caption: str, names: list[str], rows: list[list[Any]]
         before = " Here " if place == 0 else " and " if place == len(explained) - 1 else ", "
         text += [before, symbol, f"{' is' if place == 0 else ''} the {wording.noun(tables.sweep, name)}"]
     headings: list[Text] = [[symbol or tables.heading(name)] for symbol, name in zip(symbols, names)]
-    return Grid([*text, "."] if explained else text, headings, rows, notes, naming(tables, names))
+    return PrintedTable([*text, "."] if explained else text, headings, rows, notes, naming(tables, names))

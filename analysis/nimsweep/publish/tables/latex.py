@@ -13,7 +13,7 @@ from typing import NamedTuple
 from nimsweep.measures.presentation.table_specs import LABEL_LETTERS, Table
 from nimsweep.publish.tables import latex_cells
 from nimsweep.publish.tables.latex_cells import Cell, Piece
-from nimsweep.publish.tables.printed import Grid
+from nimsweep.publish.tables.printed import PrintedTable
 
 COLUMN, PAGE = 22.5, 35.0  # what the standard classes have at the least, in two columns and in one
 PAGE_LINES = 37  # below a caption
@@ -51,7 +51,7 @@ def _stacked(words: list[list[Piece]], room: float, side: str) -> Piece:
     return Piece(rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stack}\end{{tabular}}", max(line.width for line in lines))
 
 
-def _columns(grid: Grid) -> list[_Column]:
+def _columns(grid: PrintedTable) -> list[_Column]:
     columns = []
     for place, (words, numeric) in enumerate(zip(grid.headings, grid.numeric())):
         cells, side = [latex_cells.cell(row[place]) for row in grid.rows], "r" if numeric else "l"
@@ -176,7 +176,7 @@ def default_label(sweep: str, name: str) -> str:
     return re.sub(f"[^{LABEL_LETTERS}]", lambda found: f"-{ord(found[0]):x}-", f"tab:{sweep}:{name}")
 
 
-def table(grid: Grid, label: str, spec: Table | None = None) -> str:
+def table(grid: PrintedTable, label: str, spec: Table | None = None) -> str:
     columns, asked, width = _columns(grid), spec.split if spec else None, spec.width if spec else None
     head = r"% Needs \usepackage{booktabs}"
     if spec and spec.floats is False:

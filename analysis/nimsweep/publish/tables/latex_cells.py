@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from nimsweep.inputs.numbers import show
 from nimsweep.publish.tables.latex_text import escape, is_spelled_out, pieces
-from nimsweep.publish.tables.printed import MOST_TERMS, AtLeast, Maths, Ordered, Power, Text, Typed, Word, compressed
+from nimsweep.publish.tables.printed import MOST_TERMS, AtLeast, Power, Text, Typed, Word, compressed
+from nimsweep.publish.text.notation import Maths, Ordered
 
 _BREAK = r"\allowbreak "
 _WIDTHS = {  # in Computer Modern, rounded up

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from nimsweep.publish.text.notation import Maths
+
 _LONGEST_RUN = 60  # terms in a block whose repeats are sought
 MOST_TERMS = 20_000  # of a word; no page holds more
 
@@ -67,20 +69,6 @@ class Word(NamedTuple):
         return " " if max([*self.head, *self.cycle], default=0) > 9 else ""
 
 
-class Ordered(NamedTuple):
-    """A list that is not a set, such as a partition."""
-
-    items: list[int]
-
-    def __str__(self) -> str:
-        return f"({', '.join(map(str, self.items))})"
-
-
-class Maths(NamedTuple):
-    latex: str
-    text: str
-
-
 class Typed(NamedTuple):
     """LaTeX that the user wrote, and marked as such."""
 
@@ -91,7 +79,7 @@ Text = list[str | Maths | Typed]  # a caption or a heading, in parts
 
 
 @dataclass
-class Grid:
+class PrintedTable:
     """A cell is None, a number, text, a list (a set), a list of lists, or one of the classes above."""
 
     caption: Text

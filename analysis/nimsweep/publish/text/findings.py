@@ -8,14 +8,14 @@ from nimsweep.batch import Row
 from nimsweep.inputs import in_a_list, plural
 from nimsweep.measures.base import Variant
 from nimsweep.pipeline.store.frames import ROW_NUMBER
-from nimsweep.publish.merged import Tables
+from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 from nimsweep.publish.text.wording import number
 
 _LISTED = 3  # games that each get their figure in a sentence
 
 
-def _holder(tables: Tables, row: Row) -> str:
+def _holder(tables: MergedTables, row: Row) -> str:
     sweep = tables.sweep
     settled = (*sweep.varied, *sweep.presentation.headline_rows())
     labels = [name for name in sweep.labels if name not in settled]
@@ -24,7 +24,7 @@ def _holder(tables: Tables, row: Row) -> str:
     return wording.name(sweep, row, labels)
 
 
-def _records(tables: Tables, variant: Variant) -> Iterator[str]:
+def _records(tables: MergedTables, variant: Variant) -> Iterator[str]:
     cycle = tables.sweep.measure.cycle_columns()
     for quantity in tables.sweep.measure.records[:2]:
         holders = tables.records.filter(record=quantity, **variant)
@@ -40,7 +40,7 @@ def _records(tables: Tables, variant: Variant) -> Iterator[str]:
                 yield f"the longest {tables.heading(quantity)} is {size}{f', for {holder}' if holder else ''}"
 
 
-def _unobserved(tables: Tables, variant: Variant) -> Iterator[str]:
+def _unobserved(tables: MergedTables, variant: Variant) -> Iterator[str]:
     measure = tables.sweep.measure
     if measure.only_observes():
         counts = tables.summary.filter(quantity=measure.records[0], **variant)
@@ -55,7 +55,7 @@ def _share(part: int, whole: int) -> str:
     return "over 99.9%" if share == "100" else f"{share}%"
 
 
-def _zeros(tables: Tables, variant: Variant) -> Iterator[str]:
+def _zeros(tables: MergedTables, variant: Variant) -> Iterator[str]:
     """Say how many rows are purely periodic, or are P-positions."""
     measure = tables.sweep.measure
     for quantity in [name for name in measure.quantities if measure.columns[name].zero_is][:1]:
@@ -80,12 +80,12 @@ def _zeros(tables: Tables, variant: Variant) -> Iterator[str]:
             yield f"{zeros:,} of the {plural(rows, unit)} ({share}) {are}{caveat}"
 
 
-def _first_with(tables: Tables, rows: pl.LazyFrame, quantity: str, value: float) -> Row:
+def _first_with(tables: MergedTables, rows: pl.LazyFrame, quantity: str, value: float) -> Row:
     first = rows.filter(pl.col(quantity) == value).head(1).collect(engine="streaming").item(0, ROW_NUMBER)
     return tables.rows.select(*tables.sweep.labels).slice(first, 1).collect().row(0, named=True)
 
 
-def _ranges(tables: Tables, variant: Variant) -> Iterator[str]:
+def _ranges(tables: MergedTables, variant: Variant) -> Iterator[str]:
     sweep, headline = tables.sweep, tables.sweep.presentation.headline_rows()
     rows = tables.rows.with_row_index(ROW_NUMBER).filter(True, **headline, **variant)
     among = "among the kept rows " if sweep.keys.keep else ""
@@ -111,7 +111,7 @@ def _ranges(tables: Tables, variant: Variant) -> Iterator[str]:
             yield f"{among}the {noun} is least for {lowest}, and greatest for {highest}"
 
 
-def _unproved_sides(tables: Tables) -> dict[str, str]:
+def _unproved_sides(tables: MergedTables) -> dict[str, str]:
     """For each side of `compare` whose periods are not known to be all proved, say how far they are."""
     found = {}
     for side in tables.sweep.sides if tables.sweep.measure.records and len(tables.summary) else ():
@@ -126,16 +126,16 @@ def _unproved_sides(tables: Tables) -> dict[str, str]:
     return found
 
 
-def assurance(tables: Tables) -> str:
+def assurance(tables: MergedTables) -> str:
     """Return the words that follow "all" where no row of the sweep's own game is unproved."""
     if sides := _unproved_sides(tables):
         return f"proved (not counting the comparison with {in_a_list([f'“{side}”' for side in sides])})"
     return "proved" if tables.sweep.measure.records else "exact"
 
 
-def sentences(tables: Tables) -> list[str]:
+def sentences(tables: MergedTables) -> list[str]:
     found = []
-    for title, variant in tables.variants().items() if len(tables.summary) else ():
+    for title, variant in wording.variants(tables.sweep).items() if len(tables.summary) else ():
         extremes = _records if tables.sweep.measure.records else _ranges
         for clause in (*extremes(tables, variant), *_unobserved(tables, variant), *_zeros(tables, variant)):
             found.append(wording.capital(f"with {title}, {clause}." if title else f"{clause}."))

@@ -7,7 +7,8 @@ from nimsweep.expressions import Expression
 from nimsweep.games import registry
 from nimsweep.inputs import in_a_list
 from nimsweep.inputs.numbers import show
-from nimsweep.publish.tables.printed import Maths, Ordered
+from nimsweep.measures.base import Variant
+from nimsweep.publish.text.notation import Maths, Ordered
 from nimsweep.study.comparing import Side
 from nimsweep.study.sweep import Sweep
 
@@ -86,6 +87,12 @@ def name(sweep: Sweep, row: Row, labels: Iterable[str]) -> str:
     if phrases and equations:
         return f"{', '.join(phrases)} ({', '.join(equations)})"
     return ", ".join(phrases or equations)
+
+
+def variants(sweep: Sweep) -> dict[str, Variant]:
+    """Return the choices that differ between variants, by a title that is empty if there is only one."""
+    differences = [{key: variant[key] for key in sweep.varied} for variant in sweep.measure.variants()]
+    return {name(sweep, choices, choices): choices for choices in differences}
 
 
 def _choices(sweep: Sweep) -> str:
