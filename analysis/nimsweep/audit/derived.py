@@ -3,7 +3,6 @@
 import json
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from math import fsum, isclose
@@ -182,7 +181,7 @@ def of_the_csv(tables: MergedTables, intact: set[str], release: str) -> Faults:
 def of_the_fits(tables: MergedTables, intact: set[str]) -> Faults:
     if (name := outputs.fit_name(tables.sweep)) in intact:
         found = json.loads((tables.folder / name).read_bytes())
-        results = formulas.found(replace(tables, fits=None))
+        results = formulas.found(tables)
         expected = json.loads(json.dumps({result.key: result.plain() for result in results}))
         for key in found | expected:
             ours, theirs = found.get(key, {}), expected.get(key, {})
@@ -202,7 +201,7 @@ def of_the_facts(tables: MergedTables, manifest: Json) -> Faults:
     }
     if manifest["nimsweep"] == version("nimsweep"):
         has_fits = outputs.fit_name(sweep) in manifest["files"]
-        fitted = formulas.sentences(formulas.found(replace(tables, fits=None))) if has_fits else []
+        fitted = formulas.sentences(formulas.found(tables)) if has_fits else []
         expected |= {"swept": wording.swept(sweep), "findings": findings.sentences(tables) + fitted}
     for key, value in expected.items():
         if (facts.get(key) or None) != (value or None):
