@@ -26,6 +26,7 @@ from nimsweep.kernels.octal.octal_values import OctalValues
 from nimsweep.pipeline.reduce.reduction import Accumulator
 from nimsweep.pipeline.stages import shard
 from nimsweep.pipeline.store.frames import to_frame
+from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.sweep import Sweep
 
 Totals = dict[str, int]
@@ -39,7 +40,7 @@ def period_totals(table: Batch | pl.DataFrame, keys: Keys) -> Totals:
 
 
 def shard_tasks(keys: Keys) -> tuple[Sweep, Keys, list[list[range]]]:
-    sweep = Sweep.parse("bench", keys)
+    sweep = parse_sweep("bench", keys)
     (ranks,) = sweep.measure.ranked().spans()
     return sweep, sweep.measure.variants()[0], list(shard.tasks(sweep, ranks))
 
@@ -136,7 +137,7 @@ def octal(code: str, power: int) -> Work:
 
 
 def as_list(keys: Keys) -> str:
-    ranked = Sweep.parse("bench", keys).measure.ranked()
+    ranked = parse_sweep("bench", keys).measure.ranked()
     sets = (moves for ranks in ranked.spans() for moves in ranked.take(ranks)["moves"].tolist())
     return "".join(f"{' '.join(map(str, moves))} 0\n" for moves in sets)
 

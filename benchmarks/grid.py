@@ -19,6 +19,7 @@ import numpy as np
 
 from bench import Keys, in_c, period_totals, subtraction
 from nimsweep.batch import Array, Batch
+from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.sweep import Sweep
 
 SIZES, LARGEST_MOVES = (2, 3, 5, 8, 16, 40), (20, 64, 200, 1000, 4096)
@@ -46,7 +47,7 @@ def timed(sweep: Sweep, ranks: range, chosen: Array | None = None) -> tuple[floa
 
 
 def cell(keys: Keys, build: Path) -> tuple[float, str]:
-    sweep = Sweep.parse("grid", keys)
+    sweep = parse_sweep("grid", keys)
     span = max(sweep.measure.ranked().spans(), key=len)
     for count in (min(len(span), 16 * 2**power) for power in range(13)):
         ranks = span[(len(span) - count) * 5 // 8 :][:count]

@@ -8,8 +8,9 @@ from nimsweep.api.forecast import Forecast
 from nimsweep.api.verify import Verification
 from nimsweep.cli.main import parser
 from nimsweep.expressions.syntax import FUNCTIONS
-from nimsweep.study import schema, shipped
-from nimsweep.study.sweep import Sweep
+from nimsweep.inputs import shipped
+from nimsweep.study import schema
+from nimsweep.study.parsing import parse_sweep
 
 REQUIRED = "required"
 SMALLEST_SWEEPS = [
@@ -92,7 +93,7 @@ def study_keys():
 
 
 def columns():
-    return {f"columns of {keys['game']} {keys['measure']}": Sweep.parse("", keys).schema for keys in SMALLEST_SWEEPS}
+    return {f"columns of {keys['game']} {keys['measure']}": parse_sweep("", keys).schema for keys in SMALLEST_SWEEPS}
 
 
 def interface():

@@ -16,7 +16,7 @@ from nimsweep.batch import Batch
 from nimsweep.pipeline.plan.jobs import Job
 from nimsweep.pipeline.stages import checks, group_tables, merge, shard
 from nimsweep.pipeline.store.folder import Draft, Folder
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 
 ROOT = Path(__file__).parents[1]
 NIMSWEEP = [sys.executable, "-m", "nimsweep"]
@@ -43,13 +43,13 @@ def subtraction(sets, **keys):
 
 def computed(keys):
     """Return a sweep's rows, each variant in one batch."""
-    sweep = Sweep.parse("test", keys)
+    sweep = parse_sweep("test", keys)
     spans = sweep.measure.ranked().spans()
     return Batch.join([sweep.compute(v, span) for v in sweep.measure.variants() for span in spans]).rows()
 
 
 def assert_plain_solver_agrees(keys):
-    engine, rows = Sweep.parse("test", keys).engine, computed(keys)
+    engine, rows = parse_sweep("test", keys).engine, computed(keys)
     assert rows
     for row in rows:
         expected = engine.recompute(row, 10**8)
@@ -59,7 +59,7 @@ def assert_plain_solver_agrees(keys):
 
 def reduce_to_tables(keys, out, pieces=1, threads=1):
     """Call the reduction on a sweep `s` cut into equal pieces, for tests of the reduction alone."""
-    sweep, folder, names = Sweep.parse("s", keys), Folder(out), []
+    sweep, folder, names = parse_sweep("s", keys), Folder(out), []
     spans = sweep.measure.ranked().spans()
     cuts = [
         pair for s in spans for pair in pairwise(sorted({s.start + len(s) * i // pieces for i in range(pieces + 1)}))

@@ -14,7 +14,8 @@ import pytest
 import yaml
 
 from nimsweep.cli.main import parser
-from nimsweep.study import schema, shipped
+from nimsweep.inputs import shipped
+from nimsweep.study import schema
 from nimsweep.study.model import Study
 from support import ROOT, shell
 

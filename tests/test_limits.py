@@ -22,13 +22,13 @@ from nimsweep.measures.presentation.figure_specs import figure
 from nimsweep.measures.presentation.table_specs import table
 from nimsweep.pipeline.plan import outputs
 from nimsweep.pipeline.store.folder import Folder
-from nimsweep.positions.analysis import OfFunction
+from nimsweep.positions.plain import OfFunction
 from nimsweep.publish.fits import formulas
 from nimsweep.publish.merged import MergedTables
 from nimsweep.runner import planning
 from nimsweep.study.model import Study
+from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.reader import Document
-from nimsweep.study.sweep import Sweep
 from support import COUNTS, ROOT, reduce_to_tables, subtraction
 
 
@@ -39,7 +39,7 @@ class Limit(NamedTuple):
 
 
 def parse(keys):
-    return Sweep.parse("s", keys)
+    return parse_sweep("s", keys)
 
 
 def plan(*sweeps, cores=1):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from nimsweep.games.plain import Split
     from nimsweep.games.ruleset import CoinGame, HeapGame
     from nimsweep.inputs import InputError, RunError
-    from nimsweep.study.shipped import SNAKEFILE, studies
+    from nimsweep.inputs.shipped import SNAKEFILE, studies
 
 _HOMES = {
     "api.export": ("export",),
@@ -38,7 +38,7 @@ _HOMES = {
     "inputs": ("InputError", "RunError"),
     "api.graph": ("graph",),
     "api.solve": ("Game", "matches", "solve", "solve_sum"),
-    "study.shipped": ("SNAKEFILE", "studies"),
+    "inputs.shipped": ("SNAKEFILE", "studies"),
 }
 __all__ = [
     "SNAKEFILE",

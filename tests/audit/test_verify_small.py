@@ -2,12 +2,12 @@
 
 from nimsweep.audit import rows
 from nimsweep.kernels import compiling
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 
 
 def test_verify_finds_a_fault_of_the_plain_solver_in_a_small_sweep(monkeypatch):
     monkeypatch.setattr(compiling, "SMALL_SWEEP", 100)
-    sweep = Sweep.parse("s", {"game": "subtraction", "sets": {"size": 2, "max": 4}})
+    sweep = parse_sweep("s", {"game": "subtraction", "sets": {"size": 2, "max": 4}})
     stored = sweep.compute(sweep.measure.variants()[0], range(6)).rows()
     assert rows.recompute(sweep, stored, 10**6, print).faults == []
     stored[3]["period"] += 1

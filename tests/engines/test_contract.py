@@ -9,9 +9,9 @@ from nimsweep.engines.lookup import ENGINES, engine_for, plain_path
 from nimsweep.games import plugins, registry
 from nimsweep.games.ruleset import HeapGame, has_window, traits
 from nimsweep.games.welter import Welter
+from nimsweep.inputs import shipped
 from nimsweep.measures.lookup import measures_of
-from nimsweep.study import shipped
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import assert_plain_solver_agrees
 
 GAMES = dict(registry.with_plugins(map(plugins.load, shipped.plugins().values())))
@@ -47,7 +47,7 @@ def sweeps_of(game, measure):
 )
 def test_each_measure_of_each_game(name, measure):
     for keys in sweeps_of(GAMES[name], measure):
-        rows, sweep = assert_plain_solver_agrees(keys), Sweep.parse("", keys)
+        rows, sweep = assert_plain_solver_agrees(keys), parse_sweep("", keys)
         plain = plain_path(GAMES[name], measure)(sweep.measure)
         assert all(row.keys() >= sweep.schema.keys() for row in rows)
         for row in rows:

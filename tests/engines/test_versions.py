@@ -7,7 +7,7 @@ import pytest
 
 from nimsweep.pipeline.plan import identity
 from nimsweep.pipeline.store.folder import digest
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import computed
 
 PLAYS = {"play": ["normal", "misere"]}
@@ -55,5 +55,5 @@ def rows_digest(game, measure):
 
 @pytest.mark.parametrize(("game", "measure"), SWEEPS)
 def test_the_rows_of_a_version_stay_the_same(game, measure):
-    sweep = Sweep.parse("", {"game": game, "measure": measure} | SWEEPS[game, measure][0])
+    sweep = parse_sweep("", {"game": game, "measure": measure} | SWEEPS[game, measure][0])
     assert rows_digest(game, measure) == DIGESTS[identity.code(sweep)]

@@ -18,7 +18,7 @@ from nimsweep.positions.analysis import Analysis
 from nimsweep.publish import stage
 from nimsweep.sources.grid import Grid
 from nimsweep.sources.pairs import Pairs
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import reduce_to_tables
 
 
@@ -118,7 +118,7 @@ def _declared(monkeypatch):
 def published(keys, folder):
     reduce_to_tables(keys, folder, pieces=2)
     with Draft(Folder(folder)) as draft:
-        return stage.run(draft, Sweep.parse("s", keys), None)
+        return stage.run(draft, parse_sweep("s", keys), None)
 
 
 def test_a_new_kind_is_swept_solved_and_published(tmp_path):

@@ -13,8 +13,8 @@ from nimsweep.games import registry
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.inputs import limits
 from nimsweep.pipeline.plan import identity, workload
+from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.resolved import has_one_solver
-from nimsweep.study.sweep import Sweep
 from support import assert_plain_solver_agrees
 
 MISERE_KAYLES = [1, 0, 2, 3, 0, 1, 3, 2, 1, 0, 2, 4]
@@ -139,7 +139,7 @@ def test_a_variant_of_the_silver_dollar_has_its_bag():
 
 def test_only_the_rows_that_ignored_the_bag_are_outdated():
     keys = {"game": SameDollar, "measure": "density", "coins": 1, "squares": 3}
-    assert [identity.code(Sweep.parse("s", keys | more))[-1] for more in ({}, {"bag": "wins"})] == ["1", "2"]
+    assert [identity.code(parse_sweep("s", keys | more))[-1] for more in ({}, {"bag": "wins"})] == ["1", "2"]
 
 
 def test_a_coin_that_jumps_has_no_bag():
@@ -216,7 +216,7 @@ def test_planning_many_long_octal_games_probes_little(monkeypatch):
     monkeypatch.setattr(
         octal_search.octal_values, "OctalValues", lambda moves, heaps: probed.append(heaps) or make(moves, heaps)
     )
-    workload.survey_spans(Sweep.parse("s", {"game": "octal", "codes": {"digits": 2}, "max_heaps": 3 * 10**6}))
+    workload.survey_spans(parse_sweep("s", {"game": "octal", "codes": {"digits": 2}, "max_heaps": 3 * 10**6}))
     assert probed and max(probed) <= 1 << 14
 
 
@@ -266,7 +266,7 @@ def test_misere_octal_values_say_how_far_they_reach(monkeypatch):
     ],
 )
 def test_which_built_in_sweeps_the_plain_solver_makes(keys, expected):
-    assert has_one_solver(Sweep.parse("s", keys | {"measure": "density", "heaps": 5}).plain()) == expected
+    assert has_one_solver(parse_sweep("s", keys | {"measure": "density", "heaps": 5}).plain()) == expected
 
 
 @pytest.mark.slow

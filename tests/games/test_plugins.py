@@ -7,8 +7,7 @@ from itertools import combinations
 import pytest
 
 import nimsweep
-from nimsweep.inputs import limits, memory
-from nimsweep.study import shipped
+from nimsweep.inputs import limits, memory, shipped
 from nimsweep.study.model import Study
 from support import COUNTS, jobs_since, snapshot, write_study
 

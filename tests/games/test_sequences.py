@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import nimsweep
 from nimsweep.games import periods, plugins
 from nimsweep.games.plain import Solver
-from nimsweep.study import shipped
+from nimsweep.inputs import shipped
 
 (OnePass,) = plugins.load(shipped.plugins()["one-pass"]).games
 

@@ -6,8 +6,8 @@ import nimsweep
 from nimsweep import InputError
 from nimsweep.games.octal import Octal, read_code
 from nimsweep.sources import forms
+from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.reader import Document
-from nimsweep.study.sweep import Sweep
 from support import assert_plain_solver_agrees, computed, subtraction
 
 PRINTED = [
@@ -121,7 +121,7 @@ def test_all_codes_of_some_digits_still_begin_with_a_move():
 )
 def test_a_list_or_a_mapping_out_of_place_is_shown_as_it_was_written(keys):
     with pytest.raises(InputError, match="expected") as error:
-        Sweep.parse("s", keys)
+        parse_sweep("s", keys)
     assert "['" not in str(error.value) and "{'" not in str(error.value)
 
 

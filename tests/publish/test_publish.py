@@ -14,12 +14,12 @@ from matplotlib.image import imread
 
 import nimsweep
 from nimsweep.api.results import Results
+from nimsweep.inputs import shipped
 from nimsweep.pipeline.reduce import verdicts
 from nimsweep.pipeline.store import csv_export, frames
 from nimsweep.pipeline.store.folder import Draft, Folder
 from nimsweep.publish import stage
 from nimsweep.publish.figures import canvas, cell_images, plots, points
-from nimsweep.study import shipped
 from nimsweep.study.model import Study
 from support import COUNTS, computed, reduce_to_tables, results_of, shell, subtraction
 

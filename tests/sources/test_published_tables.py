@@ -8,7 +8,7 @@ import pytest
 import nimsweep
 from nimsweep import InputError
 from nimsweep.sources import forms
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import assert_plain_solver_agrees, computed, results_of, subtraction
 
 CLAIMS = "a,b,c,period,by\n1,2,6,7,Smith (1966)\n2,5,7,21,\n\n2,5,7,?,007\n"
@@ -159,10 +159,10 @@ def test_the_copy_of_a_file_gives_the_same_sweep(saved, tmp_path):
         subtraction({"bfile": saved("1 2\n2 3", "b")}),
         octal(saved("code,p,q\n0.77,0.5,\n0.0,1,", "codes"), carry=["p", "q"]),
     ]:
-        sweep = Sweep.parse("s", keys)
+        sweep = parse_sweep("s", keys)
         for name, content in sweep.measure.every_source()[0].files().items():
             (tmp_path / name).write_bytes(content)
-        again = Sweep.parse("s", sweep.plain(), tmp_path)
+        again = parse_sweep("s", sweep.plain(), tmp_path)
         assert (again.plain(), again.schema) == (sweep.plain(), sweep.schema)
 
 

@@ -3,16 +3,17 @@
 import pytest
 
 import nimsweep
-from nimsweep.study import doubts, shipped
+from nimsweep.inputs import shipped
+from nimsweep.study import doubts
 from nimsweep.study.model import Study
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import COUNTS, subtraction, write_study
 
 PAIRS = {"size": 2, "max": 6}
 
 
 def warnings(keys):
-    return Sweep.parse("s", keys).readings()
+    return doubts.input_notes(parse_sweep("s", keys))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_every_place_of_a_condition_is_looked_at():
         figures={"f": {"x": "size", "y": "period", **where}},
         tables={"t": {"columns": "count", "from": "g", "where": "2 | max_size"}},
     )
-    places = [doubt.place[0] for doubt in doubts.of_the_keys(Sweep.parse("s", keys))]
+    places = [doubt.place[0] for doubt in doubts.of_the_keys(parse_sweep("s", keys))]
     assert places == ["sets", "let", "checks", "keep", "groups", "fit", "figures", "tables"]
 
 

@@ -16,7 +16,7 @@ from nimsweep.pipeline.reduce.reduction import Reduction
 from nimsweep.pipeline.stages import shard
 from nimsweep.pipeline.store.frames import to_frame
 from nimsweep.study import small_sweeps
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import shell
 
 GROUPS = {"by": "size", "sum": ["p_density", "period"], "min": ["p_density"], "max": ["period"], "where": "period > 2"}
@@ -59,17 +59,17 @@ def stored(sweep):
 @pytest.mark.parametrize("keys", SWEEPS)
 def test_the_same_bytes_without_kernels(keys, monkeypatch):
     spare(monkeypatch, 0)
-    by_kernels = stored(Sweep.parse("s", keys))
+    by_kernels = stored(parse_sweep("s", keys))
     spare(monkeypatch, 1000)
     monkeypatch.setattr(compiling, "has_been_loaded", lambda: False)
-    sweep = Sweep.parse("s", keys)
+    sweep = parse_sweep("s", keys)
     monkeypatch.setattr(sweep.engine, "compute", None)
     assert stored(sweep) == by_kernels
 
 
 @pytest.mark.parametrize("keys", SWEEPS)
 def test_the_kernels_can_check_chosen_rows(keys):
-    sweep = Sweep.parse("s", keys)
+    sweep = parse_sweep("s", keys)
     rows = sweep.compute(sweep.measure.variants()[-1], sweep.measure.ranked().spans()[0]).rows()[::3]
     pairs = list(small_sweeps.by_kernels(sweep.engine, sweep.labels, rows))
     assert [row for row, _ in pairs] == rows and all(row | again == row for row, again in pairs)
@@ -79,12 +79,12 @@ def test_rows_too_long_for_the_plain_solver_go_to_the_kernels(monkeypatch):
     spare(monkeypatch, 1000)
     monkeypatch.setattr(compiling, "has_been_loaded", lambda: False)
     monkeypatch.setattr(small_sweeps, "_MOVES_A_SECOND", 0.01)
-    sweep = Sweep.parse("s", {"game": "subtraction", "sets": [[2, 5, 7]]})
+    sweep = parse_sweep("s", {"game": "subtraction", "sets": [[2, 5, 7]]})
     assert sweep.compute(sweep.measure.variants()[0], range(1))["period"].tolist() == [22]
 
 
 def test_short_sequences_are_drawn_without_kernels(monkeypatch):
-    sweep = Sweep.parse("s", {"game": "subtraction", "sets": [[2, 5, 7]], "rule": "sink"})
+    sweep = parse_sweep("s", {"game": "subtraction", "sets": [[2, 5, 7]], "rule": "sink"})
     question = sweep.measure.ranked().take(range(1)), sweep.measure.variants()[0], 50
     expected = sweep.engine._first_terms(question[1], question[0], 50)[0]
     spare(monkeypatch, 1000)
@@ -109,7 +109,7 @@ def test_nothing_is_compiled_for_a_small_sweep(tmp_path, first):
     ],
 )
 def test_a_large_sweep_rehearses_the_kernels_that_are_missing(sets, values, kernels, monkeypatch):
-    sweep = Sweep.parse("s", {"game": "subtraction", "sets": sets, "values": values})
+    sweep = parse_sweep("s", {"game": "subtraction", "sets": sets, "values": values})
     (ranks,) = sweep.measure.ranked().spans()
     with monkeypatch.context() as nothing_compiled:
         nothing_compiled.setattr(rehearsals, "_compiles", bool)

@@ -3,9 +3,9 @@
 import pytest
 import yaml
 
-from nimsweep.study import shipped
+from nimsweep.inputs import shipped
 from nimsweep.study.model import Study
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 
 HEAD = "sweeps:\n  s:\n    game: subtraction\n"
 SETS = HEAD + "    sets: {size: 3, max: 9}\n"
@@ -128,7 +128,7 @@ def test_too_many_shards(refused):
 
 
 def test_a_measure_lists_its_keys_while_another_thread_fills_its_caches():
-    measure = Sweep.parse("s", {"game": "subtraction", "sets": [[1]]}).measure
+    measure = parse_sweep("s", {"game": "subtraction", "sets": [[1]]}).measure
     keys = iter(measure)
     first = next(keys)
     assert measure.records and {first[0], *dict(keys)} == set(type(measure).model_fields)

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, cast
 from nimsweep.games import registry
 from nimsweep.games.plain import Options
 from nimsweep.games.plugins import Files
-from nimsweep.games.ruleset import Ruleset
+from nimsweep.games.ruleset import CHOICES, Ruleset
 from nimsweep.inputs import InputError, choice, excerpt, numbers
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.inputs.moves import read as read_moves
 from nimsweep.positions import settings
-from nimsweep.positions.analysis import Analysis, OfFunction
+from nimsweep.positions.analysis import Analysis
+from nimsweep.positions.plain import OfFunction
 from nimsweep.positions.sums import MisereSearch, Sum
 from nimsweep.positions.young import YoungDiagrams
 from nimsweep.sources import usable_moves
@@ -66,7 +67,7 @@ class Game:
     ) -> None:
         given = {"moves": moves, "rule": rule, "dollar": dollar, "bag": bag, "max_heaps": max_heaps, "code": code}
         given = {key: value for key, value in (given | {"parameters": parameters or None}).items() if value is not None}
-        if choice("play", play, ("normal", "misere")) == "misere":
+        if choice("play", play, CHOICES["play"]) == "misere":
             given["misere"] = True
         if all_but and moves is None:
             raise InputError("`all_but` needs the moves to leave out, as in --moves 2,3 --all-but")

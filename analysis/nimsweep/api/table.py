@@ -23,6 +23,7 @@ from nimsweep.pipeline.stages import shard
 from nimsweep.pipeline.store.frames import to_frame, with_numeric_counts
 from nimsweep.publish.text import headlines
 from nimsweep.study import doubts
+from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.sweep import Sweep
 
 _PROCESS_SECONDS = 3  # less work than this is done sooner than other processes start
@@ -87,8 +88,8 @@ def table(
     """
     if "groups" in keys:
         raise InputError("groups: a frame holds the rows alone; run a study, or use the frame's own group_by")
-    sweep = Sweep.parse("table", keys, games=registry.with_plugins(plugin_files.load_all(plugins)))
-    for words in sweep.readings():
+    sweep = parse_sweep("table", keys, games=registry.with_plugins(plugin_files.load_all(plugins)))
+    for words in doubts.input_notes(sweep):
         logging.getLogger("nimsweep").warning(words)
     batches, judged = [Batch.of([], sweep.schema)], []
     rows = 0

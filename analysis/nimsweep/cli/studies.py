@@ -134,7 +134,7 @@ def run(args: Namespace) -> None:
 
 
 def studies(args: Namespace) -> None:
-    from nimsweep.study import shipped
+    from nimsweep.inputs import shipped
 
     texts = shipped.studies()
     if args.name is not None:

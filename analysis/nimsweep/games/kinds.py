@@ -39,7 +39,7 @@ KINDS: dict[type, Kind] = {
                 "engines.rules.plain:PlainHeapDensity",
             ),
         },
-        "positions.analysis:PlainHeaps",
+        "positions.plain:PlainHeaps",
     ),
     CoinGame: Kind(
         {
@@ -59,7 +59,7 @@ KINDS: dict[type, Kind] = {
                 "engines.rules.plain:PlainValue",
             ),
         },
-        "positions.analysis:PlainCoins",
+        "positions.plain:PlainCoins",
     ),
 }
 # Octal games are swept by their codes. A subclass has other rules, and is a heap game like any other.
@@ -77,7 +77,7 @@ OF_ONE_CLASS: dict[type[Ruleset], Kind] = {
                 "engines.octal.sweeps:OctalDensities",
             ),
         },
-        "positions.analysis:PlainHeaps",
+        "positions.plain:PlainHeaps",
     ),
 }
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from nimsweep.games.kinds import KINDS, is_game
 from nimsweep.games.ruleset import Ruleset
-from nimsweep.inputs import InputError, installation, limits, text
+from nimsweep.inputs import InputError, limits, shipped, text
 
 Files = Iterable[str | Path] | str | Path  # each a path, or the name of a shipped plug-in
 
@@ -90,5 +90,5 @@ def load_all(files: Files, folder: Path = Path()) -> list[Plugin]:
     loaded = []
     for name in [files] if isinstance(files, str | Path) else files:
         path = folder / Path(name).expanduser()
-        loaded.append(load(path if path.is_file() else installation.plugins().get(str(name), path)))
+        loaded.append(load(path if path.is_file() else shipped.plugins().get(str(name), path)))
     return loaded

@@ -14,7 +14,7 @@ from nimsweep.games.ruleset import HeapGame, Ruleset, parameters_of
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.games.subtraction import AllBut, Subtraction
 from nimsweep.games.welter import Welter
-from nimsweep.inputs import InputError, choice, excerpt, in_a_list, installation, suggest
+from nimsweep.inputs import InputError, choice, excerpt, in_a_list, shipped, suggest
 
 Games = Mapping[str, type[Ruleset]]
 BUILT_IN: Games = {game.name: game for game in (Subtraction, Octal, Welter, SilverDollar, Nim, Northcott)}
@@ -83,7 +83,7 @@ def find(game: object, games: Games = BUILT_IN) -> type[Ruleset]:
     if is_game(game):
         _check(game, BUILT_IN)
         return game
-    if isinstance(game, str) and game not in games and game in installation.plugins():
+    if isinstance(game, str) and game not in games and game in shipped.plugins():
         cure = f"add --plugin {game}, or `plugins: [{game}]`"
         raise InputError(f"the game {game!r} is in a shipped plug-in; {cure}")
     return games[choice("game", game, games)]

@@ -3,10 +3,16 @@
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 Position = Hashable
 Coins = tuple[int, ...]  # the occupied squares, ascending; squares count from 0
+
+# The keys that pick a variant of a game, and the words that each takes.
+Rule = Literal["wall", "sink"]
+Play = Literal["normal", "misere"]
+Bag = Literal["wins", "loses"]
+CHOICES = {"rule": get_args(Rule), "play": get_args(Play), "bag": get_args(Bag)}
 
 
 class Ruleset(ABC):

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from nimsweep.games.grundy import in_binary, listing, nim_sum
 from nimsweep.games.guarded import GuardedSolver
-from nimsweep.games.ruleset import CoinGame, Coins, Ruleset, landings, moved
+from nimsweep.games.ruleset import CHOICES, CoinGame, Coins, Ruleset, landings, moved
 
 Squares = Any  # a square, or a numpy array of them; this module does not import numpy
 
@@ -34,7 +34,7 @@ class SilverDollar(CoinGame):
     """The game without the dollar."""
 
     name = "silver-dollar"
-    choices = {"bag": ("wins", "loses")}  # either makes it the game with the dollar
+    choices = {"bag": CHOICES["bag"]}  # either makes it the game with the dollar
     jumps = False
 
     def options(self, coins: Coins) -> Iterator[Coins]:

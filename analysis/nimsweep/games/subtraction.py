@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from nimsweep.games.grundy import mex
-from nimsweep.games.ruleset import HeapGame
+from nimsweep.games.ruleset import CHOICES, HeapGame
 
 
 class Subtraction(HeapGame):
     name = "subtraction"
-    choices = {"rule": ("wall", "sink")}
+    choices = {"rule": CHOICES["rule"]}
     needs_moves = True
     moves: tuple[int, ...]
     rule = "wall"

@@ -6,24 +6,24 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from keyword import iskeyword
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema, model_validator
 
 from nimsweep.batch import Batch, Flags, Lists, Row, Schema
 from nimsweep.games import guarded, registry
-from nimsweep.games.ruleset import Ruleset, parameters_of, traits
+from nimsweep.games.ruleset import Play, Rule, Ruleset, parameters_of, traits
 from nimsweep.inputs import InputError, Misplaced, excerpt, limits
 from nimsweep.inputs.fields import Several, Strict, at
 from nimsweep.measures.columns import GROUP, RESERVED, Column, Columns, CycleColumns, Role
 from nimsweep.measures.vocabulary import TERMS
 from nimsweep.sources.base import Ranked, Source
-from nimsweep.sources.field import MoveSets, StepSets
+from nimsweep.sources.forms import MoveSets, StepSets
 from nimsweep.sources.grid import Grid, Ranges
 from nimsweep.sources.pairs import STEP_COLUMNS, Pairs
 
 Variant = dict[str, Any]  # one choice from each key that may list several, such as `rule: [wall, sink]`
-Plays = Several[Literal["normal", "misere"]]
+Plays = Several[Play]
 GameClass = Annotated[
     type[Ruleset],
     PlainValidator(lambda game: game),
@@ -46,6 +46,7 @@ class Measure(Strict):
     parameters: Ranges | None = None
     name: ClassVar[str]
     unit: ClassVar[str] = "set"  # what a rank stands for
+    may_be_small: ClassVar[bool] = True  # whether the plain solver may make a small sweep, a row at a time
 
     @model_validator(mode="after")
     def _check_game(self) -> Self:
@@ -257,7 +258,7 @@ class Measure(Strict):
 
 class HeapMeasure(Measure):
     sets: MoveSets | None = None
-    rule: Several[Literal["wall", "sink"]] = ("wall",)
+    rule: Several[Rule] = ("wall",)
     play: Plays = ("normal",)
 
     @model_validator(mode="after")

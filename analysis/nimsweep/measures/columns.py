@@ -1,8 +1,13 @@
 """The columns of a table. The pipeline and the publishing steps know them only by their roles."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 from nimsweep.batch import Kind
+from nimsweep.expressions.misreadings import Spelling
+from nimsweep.games.ruleset import CHOICES
+from nimsweep.inputs import choice
 
 # A label names a row. The summary counts each quantity: a natural number, or a fraction up to 1. A record is a quantity
 # whose largest value is worth knowing, for each value of the group.
@@ -15,6 +20,7 @@ class Column(NamedTuple):
     heading: str | None = None  # if it is not the name
     ordered: bool = False  # a list that is written (4, 3, 1), and not as a set
     zero_is: str | None = None  # what a row is called if this column is 0
+    spelling: Spelling | None = None  # checks a text that an expression compares the column with
 
 
 Columns = dict[str, Column]
@@ -28,6 +34,12 @@ class CycleColumns(NamedTuple):
     saltus: str
 
 
+def one_of(name: str, words: Sequence[str]) -> Column:
+    """Return a column that holds one of these words."""
+    return Column("text", spelling=partial(choice, name, choices=words))
+
+
+CHOICE_COLUMNS: Columns = {name: one_of(name, words) for name, words in CHOICES.items()}
 RESERVED = ("record", "unproved", "proved", "sequence", "max_move")  # these mean something in any sweep
 GROUP = "max_move"  # a summary has this column even where its table has none
 MOVES: Columns = {

@@ -11,11 +11,11 @@ from pydantic import model_validator
 
 from nimsweep.batch import Batch, Lists, Row
 from nimsweep.games import subtraction
-from nimsweep.games.ruleset import traits
+from nimsweep.games.ruleset import Bag, traits
 from nimsweep.inputs import InputError, Misplaced, limits, numbers, plural
 from nimsweep.inputs.fields import Several, number, span
 from nimsweep.measures.base import CoinMeasure, HeapMeasure, Measure, Monomial
-from nimsweep.measures.columns import MAX_VALUE, MOVES, P_DENSITY, Column, Columns
+from nimsweep.measures.columns import CHOICE_COLUMNS, MAX_VALUE, MOVES, P_DENSITY, Column, Columns
 from nimsweep.sources.base import Ranked
 from nimsweep.sources.grid import Grid
 from nimsweep.sources.infinite import Infinite
@@ -28,6 +28,7 @@ class FirstHeaps(Measure):
     """The P-positions and the largest value among the first heaps of a game, at some checkpoints."""
 
     name = "density"
+    may_be_small = False
     values: Literal["nim", "outcome"] = "nim"
     heaps: Annotated[int, *number(1, limits.MAX_HEAPS)]
 
@@ -40,7 +41,7 @@ class FirstHeaps(Measure):
 
     def counting_columns(self) -> Columns:
         return {
-            **{choice: Column("text") for choice in self.varied()},
+            **{choice: CHOICE_COLUMNS[choice] for choice in self.varied()},
             "heaps": Column("int", "label"),
             "p_count": Column("int", heading="P-positions"),
             "p_density": P_DENSITY,
@@ -102,10 +103,11 @@ class HeapDensity(FirstHeaps, HeapMeasure):
 
 class CoinDensity(CoinMeasure):
     name = "density"
+    may_be_small = False
     unit = "count"
     coins: Annotated[Sequence[int], *span(1, limits.COINS)]
     squares: Annotated[Sequence[int], *span(1, limits.SQUARES)]
-    bag: Several[Literal["wins", "loses"]] | None = None
+    bag: Several[Bag] | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -132,8 +134,8 @@ class CoinDensity(CoinMeasure):
             "coins": Column("int", "label"),
             "squares": Column("int", "label"),
             "moves": MOVES["moves"],
-            "bag": Column("text"),
-            "play": Column("text"),
+            "bag": CHOICE_COLUMNS["bag"],
+            "play": CHOICE_COLUMNS["play"],
             "positions": Column("count"),
             "p_count": Column("count", heading="P-positions"),
             "p_density": P_DENSITY,

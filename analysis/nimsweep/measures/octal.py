@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import field_validator
 
+from nimsweep.games.octal import read_code
 from nimsweep.games.ruleset import Ruleset
 from nimsweep.inputs import InputError, Json, limits
 from nimsweep.inputs.fields import number
@@ -16,7 +17,10 @@ from nimsweep.sources.base import Ranked
 from nimsweep.sources.codes import OctalCodes
 
 MAX_HEAPS = 20_000  # by default
-_NAMES: Columns = {"code": Column("text", "label"), "standard_form": Column("text", heading="standard form")}
+_NAMES: Columns = {
+    "code": Column("text", "label", spelling=read_code),
+    "standard_form": Column("text", heading="standard form", spelling=read_code),
+}
 
 
 class OctalMeasure(Measure):

@@ -19,11 +19,20 @@ from nimsweep.kernels import compiling
 from nimsweep.kernels.lazy import tally
 from nimsweep.kernels.records import NOT_ASKED, Periods
 from nimsweep.measures.base import CoinMeasure, HeapMeasure, Measure, Plays, Variant
-from nimsweep.measures.columns import GROUP, MAX_VALUE, MOVES, P_DENSITY, Column, Columns, CycleColumns
+from nimsweep.measures.columns import (
+    CHOICE_COLUMNS,
+    GROUP,
+    MAX_VALUE,
+    MOVES,
+    P_DENSITY,
+    Column,
+    Columns,
+    CycleColumns,
+)
 from nimsweep.measures.one_game import OneGame
 from nimsweep.sources import usable_moves
 from nimsweep.sources.base import Ranked
-from nimsweep.sources.field import FixedCoins
+from nimsweep.sources.forms import FixedCoins
 from nimsweep.sources.infinite import Infinite
 from nimsweep.sources.pairs import Pairs
 
@@ -99,7 +108,7 @@ class Periodic(Measure):
         return () if self.nim else NIM
 
     def result_columns(self) -> Columns:
-        columns = {"play": Column("text"), "proved": Column("bool")} | _PROVED
+        columns = {"play": CHOICE_COLUMNS["play"], "proved": Column("bool")} | _PROVED
         for name in _PROVED if self.only_observes() else self.unmeasured():
             columns[name] = columns[name]._replace(role=None)
         if self.only_observes():
@@ -240,7 +249,7 @@ class HeapPeriod(Periodic, HeapMeasure):
         moves = {"moves": MOVES["moves"], "all_but": Column("bool", "label", "all but")} | MOVES
         if self.is_all_but():
             moves[GROUP] = moves[GROUP]._replace(heading="largest excluded move")
-        return moves | {choice: Column("text") for choice in traits(self.game).choices} | self.result_columns()
+        return moves | {choice: CHOICE_COLUMNS[choice] for choice in traits(self.game).choices} | self.result_columns()
 
 
 class CoinPeriod(CoinMeasure, Periodic):

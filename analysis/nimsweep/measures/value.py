@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from nimsweep.batch import Row
 from nimsweep.games.ruleset import Coins
 from nimsweep.measures.base import USUAL_NUMBERS, CoinMeasure
-from nimsweep.measures.columns import MOVES, Column, Columns
+from nimsweep.measures.columns import CHOICE_COLUMNS, MOVES, Column, Columns, one_of
 from nimsweep.sources.base import Ranked
-from nimsweep.sources.field import Positions
+from nimsweep.sources.forms import Positions
 from nimsweep.sources.pairs import Pairs
 from nimsweep.sources.partitions import Partitions
 
@@ -28,9 +28,9 @@ class CoinValue(CoinMeasure):
         columns = {
             "position": Column("list", "label"),
             "moves": MOVES["moves"],
-            "play": Column("text"),
+            "play": CHOICE_COLUMNS["play"],
             "value": Column("int", "quantity", zero_is="a P-position"),
-            "outcome": Column("text"),
+            "outcome": one_of("outcome", ("P", "N")),
             "winning_moves": Column("lists", heading="winning moves"),
         }
         if isinstance(self.positions, Partitions):

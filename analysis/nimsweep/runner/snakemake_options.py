@@ -11,8 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nimsweep.inputs import InputError, activity
-from nimsweep.study import shipped
+from nimsweep.inputs import InputError, activity, shipped
 
 _ON_THIS_MACHINE = (None, "local", "dryrun", "touch")  # executors
 _PROFILE_FLAGS = ("--profile", "--workflow-profile")

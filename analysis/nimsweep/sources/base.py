@@ -102,7 +102,7 @@ class Source(Strict):
         """Return the user's files that were read."""
         return []
 
-    def readings(self) -> list[str]:
+    def input_notes(self) -> list[str]:
         """Say how each of those files was read."""
         return []
 

@@ -86,7 +86,7 @@ class Codes(Copied):
                 raise InputError(f"{path} has no codes; put them in the first column, or in one headed `code`")
         self._path = path
         self._carried = {name: found.carried[heading] for name, heading in carry.items()}
-        self._reading = (
+        self._note = (
             f"Read {self.file}: {plural(len(found.codes), 'code')}, {found.how}. The first is {found.codes[0]}."
         )
         return found.codes

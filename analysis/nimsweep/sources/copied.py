@@ -42,7 +42,7 @@ class Copied(Source):
     """A source with the sets or codes of a file, and the columns that are carried beside them."""
 
     _path: Path | None = PrivateAttr(None)
-    _reading: str = PrivateAttr("")
+    _note: str = PrivateAttr("")
     _carried: dict[str, list[Value]] = PrivateAttr(default_factory=dict)  # by name, a value for each rank
 
     @abstractmethod
@@ -92,10 +92,10 @@ class Copied(Source):
     def paths(self) -> list[Path]:
         return [self._path] if self._path else []
 
-    def readings(self) -> list[str]:
+    def input_notes(self) -> list[str]:
         columns = []
         for name, values in self._carried.items():
             empty = f", {values.count(None):,} missing" if None in values else ""
             columns.append(f"{name} ({_KIND_WORDS[self._kinds[name]]}{empty})")
         carrying = f" It carries {in_a_list(columns)}." if columns else ""
-        return [self._reading + carrying] if self._path else []
+        return [self._note + carrying] if self._path else []

@@ -59,7 +59,7 @@ class File(_CopiedSets):
         self._carried = {name: found.carried[heading] for name, heading in carry.items()}
         self._doubts = list(found.doubts)
         first = numbers.show(self._sets[np.array([0])].items.tolist())
-        self._reading = f"Read {self.file}: {plural(len(self._sets), 'set')}, {found.how}. The first is {first}."
+        self._note = f"Read {self.file}: {plural(len(self._sets), 'set')}, {found.how}. The first is {first}."
 
     def warnings(self) -> list[str]:
         return [f"In {self.file}, {doubt}." for doubt in self._doubts]
@@ -77,6 +77,4 @@ class BFile(_CopiedSets):
             terms, how = set_files.read_b_file(self._path, self.origin)
             items = self.read(terms)
         self._sets = Lists.of([items])
-        self._reading = (
-            f"Read {self.bfile}: one set of {plural(len(items), 'number')}, {how}. It ends at {items[-1]:,}."
-        )
+        self._note = f"Read {self.bfile}: one set of {plural(len(items), 'number')}, {how}. It ends at {items[-1]:,}."

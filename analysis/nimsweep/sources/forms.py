@@ -1,18 +1,76 @@
 """The forms of `sets:`. To add one, write a `Source` and list it in FORMS."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from nimsweep.inputs import moves
-from nimsweep.sources.all_but import AllBut
-from nimsweep.sources.base import Role, Source
+from pydantic import PlainSerializer, PlainValidator, ValidationInfo, WithJsonSchema
+
+from nimsweep.batch import Batch, Schema
+from nimsweep.inputs import InputError, Misplaced, moves
+from nimsweep.sources.base import Nouns, Role, Source
 from nimsweep.sources.enumerated import Enumerated
 from nimsweep.sources.family import Family
 from nimsweep.sources.file import BFile, File
+from nimsweep.sources.grid import Ranges
 from nimsweep.sources.infinite import NAMED, Formula, Named
 from nimsweep.sources.listed import Listed
 from nimsweep.sources.partitions import Partitions
 from nimsweep.sources.sampled import Sampled
+
+
+def _field(role: Role, finite: bool) -> tuple[Any, ...]:
+    """Return the annotations of a key that holds a source in any form."""
+
+    def validate(value: Any, info: ValidationInfo) -> Source:
+        source = value if isinstance(value, Source) else parse(value, role, info.context or Path())
+        if finite and not source.finite:
+            raise InputError(f"`{source.key}` is for heap games only; give finite sets")
+        return source
+
+    return PlainValidator(validate), PlainSerializer(lambda source: source.plain()), WithJsonSchema({"source": "Sets"})
+
+
+MoveSets = Annotated[Source, *_field("moves", finite=False)]
+StepSets = Annotated[Source, *_field("moves", finite=True)]
+FixedCoins = Annotated[Source, *_field("fixed", finite=True)]
+Positions = Annotated[Source, *_field("position", finite=True)]
+
+
+class AllBut(Source):
+    """`sets: {all_but: SETS}`: every positive move except those of each finite set, which may have any form."""
+
+    key = "all_but"
+    finite = False
+    all_but: MoveSets
+
+    def check(self, folder: Path) -> None:
+        if not self.all_but.finite:
+            raise Misplaced(("all_but",), "takes finite sets, as in {all_but: {size: 2, max: 10}}")
+
+    def parameters(self) -> Ranges:
+        return self.all_but.parameters()
+
+    def carried(self) -> Schema:
+        return self.all_but.carried()
+
+    def parts(self) -> list[Source]:
+        return [self, *self.all_but.parts()]
+
+    def identity(self) -> object:
+        return self.plain() | {"all_but": self.all_but.identity()}
+
+    def describe(self, nouns: Nouns) -> str:
+        return f"the complements of {self.all_but.words(nouns)}"
+
+    def spans(self) -> list[range]:
+        return self.all_but.spans()
+
+    def items_generated(self, ranks: range) -> int:
+        return self.all_but.items_generated(ranks)
+
+    def generate(self, ranks: range) -> Batch:
+        return self.all_but.take(ranks)
+
 
 FORMS: tuple[type[Source], ...] = (
     Listed,
@@ -41,9 +99,10 @@ def parse(value: Any, role: Role = "moves", folder: Path = Path()) -> Source:
     elif not isinstance(value, dict):
         value = {"list": list(value) if isinstance(value, list | tuple) else [value]}
 
-    def fit(form: type[Source]) -> tuple[bool, int]:
+    def likeness(form: type[Source]) -> tuple[bool, int]:
+        """The form's own key counts most, and then how many of its other keys are there."""
         return form.key in value and form is not Enumerated, len(set(form.known_keys()) & set(value))
 
-    source = max(reversed(FORMS), key=fit).model_validate(value, context=folder)
+    source = max(reversed(FORMS), key=likeness).model_validate(value, context=folder)
     source.prepare(role, folder)
     return source

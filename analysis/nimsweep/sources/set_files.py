@@ -126,8 +126,8 @@ def _doubts(content: str, source: Source, columns: Sequence[str], carry: Sequenc
     if (typed := as_typed(head)) == head:
         return []
     with suppress(InputError):
-        readings = [_from_text(version, source, columns, carry).sets.tolist() for version in (head, typed)]
-        for ours, other in zip(*readings):
+        versions = [_from_text(version, source, columns, carry).sets.tolist() for version in (head, typed)]
+        for ours, other in zip(*versions):
             if ours != other:
                 doubt = f"typeset text is taken for a label or a title, so {show(ours)} is read and not {show(other)}"
                 return [f"{doubt}; if that is wrong, add a header with `{source.role}` above the sets"]

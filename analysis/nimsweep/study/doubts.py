@@ -1,25 +1,11 @@
 """Where a study has probably been misread. It still runs as written, but with a warning."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from nimsweep.expressions import Expression
-from nimsweep.expressions.misreadings import Spelling
-from nimsweep.games.octal import read_code
-from nimsweep.inputs import Json, choice
-
-if TYPE_CHECKING:
-    from nimsweep.study.sweep import Sweep
-
-_SPELLINGS: dict[str, Spelling] = {
-    "code": read_code,
-    "standard_form": read_code,
-    "rule": partial(choice, "rule", choices=("wall", "sink")),
-    "play": partial(choice, "play", choices=("normal", "misere")),
-    "bag": partial(choice, "bag", choices=("wins", "loses")),
-    "outcome": partial(choice, "outcome", choices=("P", "N")),
-}
+from nimsweep.inputs import Json
+from nimsweep.study.sweep import Sweep
 
 
 class Doubt(NamedTuple):
@@ -41,7 +27,7 @@ class Use(NamedTuple):
     group: str | None = None  # whose table it reads, if not that of the rows
 
 
-def filters(sweep: "Sweep") -> list[Use]:
+def filters(sweep: Sweep) -> list[Use]:
     """Return each `where` that chooses among the rows of a table."""
     keys = sweep.keys
     found: list[tuple[tuple[str, ...], Expression | None, str | None]] = []
@@ -55,14 +41,14 @@ def filters(sweep: "Sweep") -> list[Use]:
     return [Use((*place, "where"), where, group) for place, where, group in found if where]
 
 
-def _claims(sweep: "Sweep") -> Iterator[Use]:
+def _claims(sweep: Sweep) -> Iterator[Use]:
     for name, check in sweep.keys.checks.items():
         if check.given:
             yield Use(("checks", name, "given"), check.given)
         yield Use(("checks", name), check.claim)
 
 
-def _values(sweep: "Sweep") -> Iterator[Use]:
+def _values(sweep: Sweep) -> Iterator[Use]:
     """Yield the expressions that are no conditions, though they may hold one."""
     for name, expression in sweep.keys.let.items():
         yield Use(("let", name), expression)
@@ -78,10 +64,10 @@ def _values(sweep: "Sweep") -> Iterator[Use]:
             yield Use(("tables", name, "columns"), expression, table.source)
 
 
-def of_the_keys(sweep: "Sweep") -> list[Doubt]:
+def of_the_keys(sweep: Sweep) -> list[Doubt]:
     """Return the doubts that need no row."""
     found = []
-    spellings = {name: spelling for name, spelling in _SPELLINGS.items() if name in sweep.measure.columns}
+    spellings = {name: column.spelling for name, column in sweep.measure.columns.items() if column.spelling}
     for key, source in sweep.measure.sources().items():
         for part in source.parts():
             found += [Doubt((key,), text) for text in part.warnings()]
@@ -95,11 +81,17 @@ def of_the_keys(sweep: "Sweep") -> list[Doubt]:
     return list(dict.fromkeys(found))
 
 
+def input_notes(sweep: Sweep) -> list[str]:
+    """Say how the user's files were read, and warn of what has probably been misread."""
+    of_files = [note for source in sweep.measure.every_source() for note in source.input_notes()]
+    return [*of_files, *(f"{sweep.name}: {doubt}" for doubt in of_the_keys(sweep))]
+
+
 def no_row_meets(place: tuple[str, ...], condition: str) -> Doubt:
     return Doubt(place, f"no row is known to meet `{condition}`")
 
 
-def of_the_results(sweep: "Sweep", rows: int, verdicts: Sequence[Json]) -> list[Doubt]:
+def of_the_results(sweep: Sweep, rows: int, verdicts: Sequence[Json]) -> list[Doubt]:
     """Name the filters of the sources if the sweep has no rows, and else each hypothesis that no row meets."""
     if rows:
         untested = [verdict for verdict in verdicts if not verdict["tested"]]

@@ -1,6 +1,6 @@
 """The keys that every sweep has, whatever its game."""
 
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
     BeforeValidator,
@@ -13,6 +13,7 @@ from pydantic import (
 )
 
 from nimsweep.expressions import Expression
+from nimsweep.games.ruleset import Bag, Play, Rule
 from nimsweep.inputs import InputError, excerpt, limits
 from nimsweep.inputs.fields import Several, Strict, number
 from nimsweep.measures.presentation.figure_specs import Figure
@@ -53,9 +54,9 @@ class Comparison(Strict):
     """What differs on the other side."""
 
     game: Any = None
-    rule: Literal["wall", "sink"] | None = None
-    play: Literal["normal", "misere"] | None = None
-    bag: Literal["wins", "loses"] | None = None
+    rule: Rule | None = None
+    play: Play | None = None
+    bag: Bag | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -12,10 +12,10 @@ from pydantic import BeforeValidator
 
 from nimsweep.games import plugins, registry
 from nimsweep.games.plugins import Plugin
-from nimsweep.inputs import InputError, Misplaced, limits, suggest, text
+from nimsweep.inputs import InputError, Misplaced, limits, shipped, suggest, text
 from nimsweep.inputs.fields import Several, Strict, at
-from nimsweep.study import shipped
 from nimsweep.study.names import STYLE_COPY, check_names
+from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.reader import Document
 from nimsweep.study.sweep import Sweep
 
@@ -60,7 +60,7 @@ class Study:
                 games = registry.with_plugins(loaded)
             for key, keys in outline.sweeps.items():
                 with at("sweeps", key):
-                    sweeps[key] = Sweep.parse(key, keys, folder, games)
+                    sweeps[key] = parse_sweep(key, keys, folder, games)
                     if any(measure.game not in games.values() for measure in sweeps[key].measures):
                         cure = "put the class in a file under `plugins`, or use nimsweep.table"
                         raise Misplaced(("game",), "a run needs the game's file, as its jobs are other processes", cure)
@@ -78,7 +78,7 @@ class Study:
     @staticmethod
     def load(study: str | PathLike[str] | None = None) -> "Study":
         """Load a file, or else the shipped study of that name."""
-        path, studies = Path("default" if study is None else study), shipped.paths()
+        path, studies = Path("default" if study is None else study), shipped.study_paths()
         if study is None or not path.is_file():
             if str(path) not in studies and not path.exists():
                 close = "" if path.suffix else "; " + suggest(str(path), studies)
@@ -89,7 +89,7 @@ class Study:
 
     @staticmethod
     def name_of(path: Path) -> str:
-        return "default" if path.resolve() == shipped.paths()["default"].resolve() else path.stem
+        return "default" if path.resolve() == shipped.study_paths()["default"].resolve() else path.stem
 
     @contextmanager
     def errors_in(self, sweep: str) -> Iterator[None]:

@@ -29,7 +29,7 @@ def _rows_in(measure: Measure) -> int:
 def is_small(engine: Engine[Any]) -> bool:
     """Return whether the plain solver may stand in for this engine's kernels."""
     measure = engine.measure
-    if measure.name == "density" or not engine.has_kernels() or _rows_in(measure) > compiling.SMALL_SWEEP:
+    if not measure.may_be_small or not engine.has_kernels() or _rows_in(measure) > compiling.SMALL_SWEEP:
         return False
     ranked = measure.ranked()
     return bool(sum(map(ranked.items_generated, ranked.spans())) <= _MOVES_A_ROW * compiling.SMALL_SWEEP)

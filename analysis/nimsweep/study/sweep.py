@@ -2,26 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from nimsweep.batch import Batch, Layout, Row, Schema
 from nimsweep.engines.base import Engine, Progress
-from nimsweep.engines.lookup import engine_for
 from nimsweep.expressions import Expression
-from nimsweep.games import registry
-from nimsweep.inputs import InputError, Json, Misplaced, suggest
+from nimsweep.inputs import InputError, Json, Misplaced
 from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Monomial, Variant
 from nimsweep.measures.columns import RESERVED, Column, Columns
 from nimsweep.measures.presentation.base import Presentation
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned
-from nimsweep.study import doubts, small_sweeps
-from nimsweep.study.comparing import Compared, Side
+from nimsweep.study import small_sweeps
+from nimsweep.study.comparing import Side
 from nimsweep.study.keys import Common
 from nimsweep.study.names import file_name, is_plain_name
-from nimsweep.study.validation import validate
 
 
 @dataclass(frozen=True)
@@ -31,32 +27,6 @@ class Sweep:
     engine: Engine[Any]
     keys: Common
     sides: tuple[Side, ...] = ()  # of `compare`
-
-    @staticmethod
-    def parse(name: str, keys: object, folder: Path = Path(), games: registry.Games = registry.BUILT_IN) -> "Sweep":
-        if not isinstance(keys, dict):
-            raise InputError("a sweep needs keys, such as `game: subtraction` and `sets: {size: 3, max: 20}`")
-        of_measures = lookup.all_keys()
-        known = [*sorted(of_measures), *Common.known_keys()]
-        for key in keys:
-            if key not in known:
-                raise Misplaced((key,), f"unknown key; {suggest(str(key), known)}")
-        if "game" not in keys:
-            raise InputError(f"`game` is missing; add one of {', '.join(games)}")
-        with at("game"):
-            game = registry.find(keys["game"], games)
-        own = {key: value for key, value in keys.items() if key in of_measures}
-        measure = lookup.read_measure(game, keys.get("measure", lookup.default_measure(game)), own, folder)
-        with at():
-            others = {key: value for key, value in keys.items() if key not in own}
-            common = Common.model_validate(others | {"measure": measure.name})
-        engine, sides = engine_for(game, measure.name)(measure), []
-        for side, comparison in common.compare.items():
-            with at("compare", side):
-                sides.append(Side.of(side, comparison, measure, games))
-        sweep = Sweep(name, measure, Compared(engine, sides) if sides else engine, common, tuple(sides))
-        validate(sweep)
-        return sweep
 
     @property
     def stem(self) -> str:
@@ -114,11 +84,6 @@ class Sweep:
     def labels(self) -> tuple[str, ...]:
         """The columns that tell this sweep's rows apart."""
         return (*self.measure.labels, *self.measure.ranges(), *self.varied)
-
-    def readings(self) -> list[str]:
-        """Say how the user's files of sets were read, and warn of what has probably been misread."""
-        of_files = [words for source in self.measure.every_source() for words in source.readings()]
-        return [*of_files, *(f"{self.name}: {doubt}" for doubt in doubts.of_the_keys(self))]
 
     def numbers_per_row(self) -> int:
         return sum(measure.numbers_per_row() for measure in self.measures)

@@ -1,7 +1,6 @@
 """Check the keys of a sweep against its columns, before any row is computed."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from nimsweep.batch import Kind
 from nimsweep.expressions import Expression
@@ -11,9 +10,7 @@ from nimsweep.measures.presentation.figure_specs import Figure
 from nimsweep.measures.presentation.table_specs import Table
 from nimsweep.study.keys import Fit
 from nimsweep.study.names import check_names, is_plain_name
-
-if TYPE_CHECKING:
-    from nimsweep.study.sweep import Sweep
+from nimsweep.study.sweep import Sweep
 
 Kinds = tuple[Kind, ...]
 NUMBERS: Kinds = ("int", "float", "bool", "count")
@@ -23,7 +20,7 @@ KEYS: Kinds = (*NUMBERS, "text", "list")  # that rows can be sorted and grouped 
 class _Columns:
     """Those of a sweep's rows, or of one of its groups."""
 
-    def __init__(self, sweep: "Sweep", group: str | None = None) -> None:
+    def __init__(self, sweep: Sweep, group: str | None = None) -> None:
         if group is not None:
             with at("from"):
                 if not sweep.keys.groups:
@@ -50,7 +47,7 @@ class _Columns:
             self.expect(key, Expression(name), kinds)
 
 
-def _check_group(sweep: "Sweep", name: str, rows: _Columns) -> None:
+def _check_group(sweep: Sweep, name: str, rows: _Columns) -> None:
     group, taken, choices = sweep.keys.groups[name], {"count"}, sweep.measure.varied()
     rows.expect("where", group.where, NUMBERS)
     for key, column, expression in [*(("by", *named) for named in group.by.items()), *group.statistics()]:
@@ -61,7 +58,7 @@ def _check_group(sweep: "Sweep", name: str, rows: _Columns) -> None:
         taken.add(column)
 
 
-def _check_fit(sweep: "Sweep", fit: Fit) -> None:
+def _check_fit(sweep: Sweep, fit: Fit) -> None:
     columns = _Columns(sweep, fit.source)
     columns.expect_names("of", fit.of, ("int", "count"))
     columns.expect_names("per", fit.per, KEYS)
@@ -78,7 +75,7 @@ def _check_fit(sweep: "Sweep", fit: Fit) -> None:
         raise Misplaced(("per",), f"leaves several rows for each {parameter}", f"add {loose[0]!r} to it")
 
 
-def _check_figure(sweep: "Sweep", figure: Figure) -> None:
+def _check_figure(sweep: Sweep, figure: Figure) -> None:
     columns = _Columns(sweep, figure.source)
     for key, expression in figure.expressions().items():
         names_rows = key in ("color", "group") or figure.kind == "bitmap"
@@ -89,7 +86,7 @@ def _check_figure(sweep: "Sweep", figure: Figure) -> None:
         raise Misplaced(("wrap",), "needs `measure: period`", "give a number")
 
 
-def _check_table(sweep: "Sweep", table: Table) -> None:
+def _check_table(sweep: Sweep, table: Table) -> None:
     columns = _Columns(sweep, table.source)
     if not table.columns:
         raise Misplaced(("columns",), "is empty; list some")
@@ -99,7 +96,7 @@ def _check_table(sweep: "Sweep", table: Table) -> None:
     columns.expect_names("sort", table.sort, KEYS, signed=True)
 
 
-def validate(sweep: "Sweep") -> None:
+def validate(sweep: Sweep) -> None:
     keys, rows = sweep.keys, _Columns(sweep)
     for key in ("checks", "groups", "figures", "tables"):
         check_names(getattr(keys, key), (key,))

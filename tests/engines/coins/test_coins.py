@@ -17,7 +17,7 @@ from nimsweep.games.plain import Solver
 from nimsweep.games.silver_dollar import Dollar, SilverDollar
 from nimsweep.games.welter import Welter
 from nimsweep.kernels.coins import coin_rows, coin_sieve, coin_values
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import TRIPLES, assert_plain_solver_agrees, computed, ints, published
 
 GAMES = {"welter": Welter, "silver-dollar": SilverDollar}
@@ -115,7 +115,7 @@ def test_values_of_far_coins_and_of_many(game):
 def test_values_do_not_depend_on_the_batch_or_on_when_moves_are_found(game):
     sets, positions = [[1, 3], [2, 3], [2], [2, 3]], {"size": "1..3", "max": 11}
     keys = {"game": game, "measure": "value", "positions": positions, "sets": sets, "play": PLAYS}
-    sweep, whole = Sweep.parse("", keys), assert_plain_solver_agrees(keys)
+    sweep, whole = parse_sweep("", keys), assert_plain_solver_agrees(keys)
     (span,) = sweep.measure.ranked().spans()
     batches = [sweep.compute({"play": play}, span[at : at + 37]) for play in PLAYS for at in span[::37]]
     assert [row for batch in batches for row in batch.take(np.arange(batch.size)).rows()] == whole
@@ -219,7 +219,7 @@ def test_a_full_pool_changes_no_other_row(monkeypatch):
 @given(st.integers(1, 40))
 def test_pairs_do_not_depend_on_the_cut(step):
     fixed = {"size": 2, "max_move": [2, 4], "where": "fixed[0] != 1"}
-    ranked = Sweep.parse("", {"game": "welter", "fixed": fixed, "sets": {"max": 3}}).measure.ranked()
+    ranked = parse_sweep("", {"game": "welter", "fixed": fixed, "sets": {"max": 3}}).measure.ranked()
     (span,) = ranked.spans()
     rows = [row for at in range(0, len(span), step) for row in ranked.take(span[at : at + step]).rows()]
     assert [(row["moves"], row["fixed"]) for row in rows] == [

@@ -4,7 +4,7 @@ import pytest
 
 import nimsweep
 from nimsweep.pipeline.plan import pieces
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import COUNTS, NIMSWEEP, jobs_since, results_of, shell, snapshot
 
 FIGURE = {"x": "squares", "y": "p_density"}
@@ -35,8 +35,8 @@ def edited(key, name, **changes):
     ],
 )
 def test_what_each_edit_outdates(change, style, expected):
-    before = {piece.key for piece in pieces.of(Sweep.parse("s", KEYS))}
-    after = pieces.of(Sweep.parse("s", KEYS | change), style_hash=style)
+    before = {piece.key for piece in pieces.of(parse_sweep("s", KEYS))}
+    after = pieces.of(parse_sweep("s", KEYS | change), style_hash=style)
     assert [f"{piece.kind} {piece.name}" for piece in after if piece.key not in before] == expected
 
 

@@ -12,7 +12,7 @@ import nimsweep
 from nimsweep.batch import Batch
 from nimsweep.inputs import InputError, limits
 from nimsweep.pipeline.reduce import groups
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import reduce_to_tables, subtraction, table_bytes
 
 SWEEP = subtraction({"size": "2..4", "max": 14}, max_heaps=60, rule=["wall", "sink"])
@@ -68,7 +68,7 @@ def test_groups_are_those_of_polars_with_any_keep_and_any_shards(tmp_path):
 
 
 def grouped(values, kind, statistics, pieces):
-    sweep = Sweep.parse(
+    sweep = parse_sweep(
         "s", subtraction([[1]], let={"x": {"int": "1", "float": "1.0"}[kind]}, groups={"g": statistics})
     )
     batches = [Batch(len(part), {"x": part}) for part in np.array_split(np.array(values), pieces)]

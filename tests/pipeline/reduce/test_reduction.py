@@ -11,7 +11,7 @@ from nimsweep.inputs import limits
 from nimsweep.pipeline.plan import workload
 from nimsweep.pipeline.reduce import reduction
 from nimsweep.pipeline.stages import shard
-from nimsweep.study.sweep import Sweep
+from nimsweep.study.parsing import parse_sweep
 from support import computed, reduce_to_tables, subtraction, table_bytes, write_study
 
 SWEEP = subtraction({"max": 11}, rule=["wall", "sink"], max_heaps=70, let={"low": "moves[0]", "odd": "period % 2 == 1"})
@@ -93,7 +93,7 @@ def test_probes_and_batches_of_long_sets_are_short(monkeypatch, where):
     monkeypatch.undo()
     sets = {"family": "1..n", "for": {"n": "1..100000"}, **where}
     for keys in (subtraction(sets), {"game": "silver-dollar", "measure": "value", "positions": sets, "sets": [[1]]}):
-        sweep = Sweep.parse("", keys)
+        sweep = parse_sweep("", keys)
         segments, ranked = workload.survey(sweep, range(100_000), 8), sweep.measure.ranked()
         assert max(sweep.measure.moves_in(segment.sample) for segment in segments) < 200_000
         first, _ = next(workload.batches([segment._replace(seconds=0) for segment in segments]))

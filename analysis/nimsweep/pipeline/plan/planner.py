@@ -18,6 +18,7 @@ from nimsweep.pipeline.plan.sizing import CLUSTER_MARGIN_MB, Sizing
 from nimsweep.pipeline.store.folder import Folder, Stamp
 from nimsweep.pipeline.store.inventory import Inventory
 from nimsweep.pipeline.store.stored import table_name
+from nimsweep.study import doubts
 from nimsweep.study.model import Study
 from nimsweep.study.names import STYLE_COPY
 from nimsweep.study.resolved import stored_sweep
@@ -198,7 +199,9 @@ class Planner:
     def warn(self, forcing: bool = False) -> None:
         """Log what the user should know before the run starts."""
         log, due = logging.getLogger("nimsweep"), self.plan.due()
-        for words in dict.fromkeys(words for sweep in self.study.sweeps.values() for words in sweep.readings()):
+        for words in dict.fromkeys(
+            words for sweep in self.study.sweeps.values() for words in doubts.input_notes(sweep)
+        ):
             log.warning(words)
         missing = [job for job in due if job.stage == "shard" and job.name not in self.damaged]
         finished = [job for job in self.plan.stages() if job.stage == "merge" and not job.due]

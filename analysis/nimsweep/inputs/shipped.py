@@ -2,21 +2,20 @@
 
 from pathlib import Path
 
-from nimsweep.inputs import installation
-
-ROOT = installation.ROOT
+_PACKAGE = Path(__file__).parents[1]
+ROOT = _PACKAGE / "_pipeline" if (_PACKAGE / "_pipeline").is_dir() else _PACKAGE.parents[1]  # a wheel, or a clone
 SNAKEFILE = ROOT / "Snakefile"
 
 
-def paths() -> dict[str, Path]:
+def study_paths() -> dict[str, Path]:
     others = {path.stem: path for path in sorted((ROOT / "config" / "studies").glob("*.yaml"))}
     return {"default": ROOT / "config" / "config.yaml"} | others
 
 
 def plugins() -> dict[str, Path]:
-    return installation.plugins()
+    return {path.stem: path for path in sorted((ROOT / "config" / "plugins").glob("*.py"))}
 
 
 def studies() -> dict[str, str]:
     """Return the text of each shipped study, by name."""
-    return {name: path.read_text(encoding="utf-8") for name, path in paths().items()}
+    return {name: path.read_text(encoding="utf-8") for name, path in study_paths().items()}
