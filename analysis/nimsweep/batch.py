@@ -33,6 +33,7 @@ class Lists:
 
     @staticmethod
     def sized(sizes: Any, items: Any) -> "Lists":
+        """Cut `items` into rows of these sizes."""
         return Lists(np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)]), items)
 
     @staticmethod
@@ -66,7 +67,8 @@ class Lists:
         return Lists(taken.offsets, self.items[shift + np.arange(len(shift))])
 
     def tolist(self) -> list[list[Any]]:
-        items, offsets = self.items.tolist(), self.offsets.tolist()
+        items = self.items.tolist()
+        offsets = self.offsets.tolist()
         return [items[offsets[i] : offsets[i + 1]] for i in range(len(self))]
 
 
@@ -74,7 +76,8 @@ class LazyLists(Lists):
     """A column that is computed from `rows` when something reads it, and then only for the rows that were taken."""
 
     def __init__(self, find: Callable[["Batch"], Lists], rows: "Batch") -> None:
-        self._find, self._rows = find, rows
+        self._find = find
+        self._rows = rows
 
     @cached_property
     def _parts(self) -> tuple[Array, Any]:  # type: ignore[override]
@@ -85,7 +88,7 @@ class LazyLists(Lists):
         return self._rows.size
 
     def __getitem__(self, rows: Array) -> Lists:
-        """They are computed at once, while the engine's tables for these rows are at hand."""
+        """Return these rows. They are computed at once, while the engine's tables for them are at hand."""
         return super().__getitem__(rows) if "_parts" in vars(self) else self._find(self._rows.take(rows))
 
 
@@ -135,6 +138,17 @@ class Layout(NamedTuple):
     numbers_per_row: int
 
 
+# How `describe` writes a label, where that is not as `name value` with a list as a set.
+_NAMELESS_LABELS = ("moves", "set")  # which need no name at the start
+_ORDERED_LABELS = ("partition",)  # lists that are written (4, 3, 1)
+
+
+def _written(name: str, value: Any) -> str:
+    if name in _ORDERED_LABELS:
+        return f"({', '.join(map(str, value))})"
+    return show(value) if isinstance(value, list) else str(value)
+
+
 def describe(row: Mapping[str, Any], labels: Iterable[str]) -> str:
     """Name a row in a message.
 
@@ -144,19 +158,20 @@ def describe(row: Mapping[str, Any], labels: Iterable[str]) -> str:
     words = []
     for name in labels:
         value = row.get(name)
+        if value is None or value is False:
+            continue
         if value is True:
             words.append(name.replace("_", " "))
-        elif value is not None and value is not False:
-            text = show(value) if isinstance(value, list) else str(value)
-            if name == "partition":
-                text = f"({', '.join(map(str, value))})"
-            words.append(text if name in ("moves", "set") and not words else f"{name} {text}")
+        elif name in _NAMELESS_LABELS and not words:
+            words.append(_written(name, value))
+        else:
+            words.append(f"{name} {_written(name, value)}")
     return ", ".join(words).replace("all but, moves", "all but")
 
 
 @dataclass
 class Batch:
-    """Columns of one length. `nulls` flags the missing values, and `labels` are the columns that name a row."""
+    """Rows, as columns of one length. `nulls` flags the missing values, and the `labels` columns name a row."""
 
     size: int
     columns: dict[str, Any] = field(default_factory=dict)
@@ -191,10 +206,12 @@ class Batch:
             self.nulls[name] = null
 
     def put_null(self, name: str, kind: Kind) -> None:
+        """Set a column that is missing in every row."""
         blank = Lists(np.zeros(self.size + 1, np.int64), np.zeros(0, np.int32)) if kind == "list" else DTYPES[kind]()
         self.put(name, blank, constant(True, self.size))
 
     def null(self, name: str) -> Flags:
+        """Flag the rows in which a column is missing."""
         return self.nulls[name] if name in self.nulls else constant(False, self.size)
 
     def take(self, rows: Array) -> "Batch":
@@ -208,6 +225,7 @@ class Batch:
         return Batch(self.size, dict(self.columns), dict(self.nulls), self.labels)
 
     def rows(self) -> list[Row]:
+        """Return the rows as dictionaries, with None for what is missing."""
         columns = {
             name: [None if null else value for value, null in zip(column.tolist(), self.null(name))]
             for name, column in self.columns.items()
@@ -215,4 +233,5 @@ class Batch:
         return [{name: column[i] for name, column in columns.items()} for i in range(self.size)]
 
     def name_of(self, row: int) -> str:
+        """Name a row in a message."""
         return describe(self.take(np.array([row])).rows()[0], self.labels)

@@ -21,11 +21,11 @@ from nimsweep.measures.period import MAX_HEAPS
 from nimsweep.study.question import Question, period_measure
 
 
-class _Unsaid(int):
+class _DefaultBudget(int):
     """The budget of a call that gives none. It is that of most games, and can be told from the same number typed."""
 
 
-_UNSAID = _Unsaid(MAX_HEAPS)
+_DEFAULT_BUDGET = _DefaultBudget(MAX_HEAPS)
 
 
 def default_budget(game: type[Ruleset]) -> int:
@@ -33,8 +33,9 @@ def default_budget(game: type[Ruleset]) -> int:
 
 
 def _period_row(question: Question, progress: Callable[[int], None] | None) -> Row:
+    """Return the row, by the plain solver if that is quicker. A long search is saved, so that it can go on."""
     row = question.row()
-    if question.spares_the_compiler():
+    if question.prefers_plain_solver():
         with suppress(TooLarge):
             return row | question.engine.plain_row(row, PLAIN_EFFORT)
     memory.require(*question.engine.memory(question.inputs))
@@ -55,7 +56,7 @@ def period(
     rule: str | None = None,
     play: str = "normal",
     values: str = "nim",
-    max_heaps: int | str = _UNSAID,
+    max_heaps: int | str = _DEFAULT_BUDGET,
     progress: Callable[[int], None] | None = None,
     parameters: Mapping[str, Any] | None = None,
     word: bool = False,
@@ -76,7 +77,7 @@ def period(
     keys |= {"measure": "period", "play": play, "values": values, "parameters": parameters or None}
     if word:
         keys["terms"] = "period"
-    if max_heaps is not _UNSAID:
+    if max_heaps is not _DEFAULT_BUDGET:
         keys["max_heaps"] = max_heaps
     question = Question.of(rules, keys)
     row = _period_row(question, progress)

@@ -66,7 +66,8 @@ class Game:
         state: object = None,
     ) -> None:
         given = {"moves": moves, "rule": rule, "dollar": dollar, "bag": bag, "max_heaps": max_heaps, "code": code}
-        given = {key: value for key, value in (given | {"parameters": parameters or None}).items() if value is not None}
+        given["parameters"] = parameters or None
+        given = {key: value for key, value in given.items() if value is not None}
         if choice("play", play, CHOICES["play"]) == "misere":
             given["misere"] = True
         if all_but and moves is None:
@@ -80,35 +81,41 @@ class Game:
             self._analysis: Analysis[Any] = OfFunction(cast(Options, rules), "misere" in given, 0)
         else:
             self._setting = settings.read(registry.asked_for(rules, plugins), given)
-            self._reach(1)
+            self._analyse_below(1)
         if young and not (self._analysis.has_coins and self._analysis.has_values):
             raise InputError("Young diagrams are positions of coin games, such as welter; leave out `young`")
 
-    def _reach(self, heaps: int) -> None:
+    def _analyse_below(self, heaps: int) -> None:
         """Make an analysis that is right for all heaps, or squares, below `heaps`."""
-        setting, typed = self._setting, self._moves
+        setting = self._setting
+        typed = self._moves
         if typed is None:
             self._analysis = settings.analysis(setting, None)
             return
         if typed.is_cofinite and setting.game in registry.ALL_BUT_FORMS:
             setting = setting._replace(game=registry.ALL_BUT_FORMS[setting.game])
-            reached = usable_moves.excluded_below(typed, heaps)
+            usable = usable_moves.excluded_below(typed, heaps)
         else:
-            reached = usable_moves.moves_below(typed, heaps, setting.game, setting.keywords.get("rule"))
-        self._analysis, self._cut_at = settings.analysis(setting, reached.moves), heaps if reached.is_cut else None
+            usable = usable_moves.moves_below(typed, heaps, setting.game, setting.keywords.get("rule"))
+        self._analysis = settings.analysis(setting, usable.moves)
+        self._cut_at = heaps if usable.is_cut else None
 
     def _read(self, position: object, state: object = None) -> tuple[Analysis[Any], Any]:
         """Return an analysis that is right for a position and all that follow it, and the position as read."""
-        if (state := self._state if state is None else state) is not None:
+        if state is None:
+            state = self._state
+        if state is not None:
             position = self._analysis.in_state(position, state)
         if self._cut_at:
             position = list(position) if isinstance(position, Iterator) else position  # it is read twice
             parts = YoungDiagrams(self._analysis).coins_of(position) if self._young else self._analysis.read(position)
             if (heaps := _largest_number(parts) + 1) > self._cut_at:
-                self._reach(heaps)
+                self._analyse_below(heaps)
         analysis: Analysis[Any] = YoungDiagrams(self._analysis) if self._young else self._analysis
         position = analysis.read(position)
-        return MisereSearch(analysis) if analysis.must_search(position) else analysis, position
+        if analysis.must_search(position):
+            analysis = MisereSearch(analysis)
+        return analysis, position
 
     def value(self, position: object, *, state: object = None) -> int | None:
         """Return the Grundy value, or None in the game with the dollar and for a misère sum that must be searched.
@@ -135,6 +142,7 @@ def _as_game(game: "Rules | Game", options: Mapping[str, Any]) -> Game:
 def analysis_of(
     game: "Rules | Game", position: object, *, state: object = None, **options: Any
 ) -> tuple[Analysis[Any], Any]:
+    """Return the analysis that solves a position, and the position as it reads it."""
     return _as_game(game, options)._read(position, state)
 
 
@@ -157,7 +165,8 @@ def solve_sum(*parts: tuple[Any, ...], **options: Any) -> Solution:
     >>> solve_sum(("subtraction", 7, {"moves": [1, 2]}), ("nim", 1), play="misere")[:2]
     (None, 'N')
     """
-    analyses, positions = [], []
+    analyses = []
+    positions = []
     for part in parts:
         match part:
             case [game, position] | [game, position, Mapping()]:

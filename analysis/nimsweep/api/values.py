@@ -20,7 +20,7 @@ from nimsweep.study.question import Question, period_measure
 
 
 def _blocks(question: Question, terms: int) -> Iterable[Array]:
-    if question.spares_the_compiler():
+    if question.prefers_plain_solver():
         with suppress(TooLarge):
             return [np.array(question.engine.plain_values(question.row(), terms, PLAIN_EFFORT))]
     memory.require(*question.engine.memory(question.inputs))
@@ -32,9 +32,12 @@ def value_blocks(one: OneGame, heaps: object, play: str, parameters: Mapping[str
     left = bounded(heaps, 0, limits.MAX_HEAPS, "heaps:")
     keys = period_measure(one.game).keys_for_values(one, max(left, 1))
     question = Question.of(one.game, keys | {"play": play, "parameters": parameters or None})
-    for block in _blocks(question, left) if left else ():
+    if not left:
+        return
+    for block in _blocks(question, left):
         yield block[:left]
-        if (left := left - len(block)) <= 0:
+        left -= len(block)
+        if left <= 0:
             return
 
 

@@ -19,7 +19,10 @@ class Memory(NamedTuple):
 
 
 class Engine(ABC, Generic[M]):
-    """Making one raises `InputError` if it cannot compute what the measure's keys ask."""
+    """What computes the rows of one measure, and knows their cost.
+
+    Making one raises `InputError` if it cannot compute what the measure's keys ask.
+    """
 
     version = 1  # raise it whenever the rows change, and stored ones are computed again
 
@@ -31,7 +34,7 @@ class Engine(ABC, Generic[M]):
         return False
 
     def has_kernels(self) -> bool:
-        """Return whether `compute` calls any."""
+        """Return whether `compute` calls any kernel."""
         return self.compiled()
 
     def schema(self) -> Schema:
@@ -67,9 +70,9 @@ class Engine(ABC, Generic[M]):
         raise NotImplementedError
 
     def plain_row(self, row: Row, effort: int) -> Row:
-        """As `recompute`, but it may use any theorem that the engine does."""
+        """Return a row's results without a kernel. Unlike `recompute`, it may use any theorem that the engine does."""
         return self.recompute(row, effort)
 
     def plain_values(self, row: Row, terms: int, effort: int) -> list[int]:
-        """Return the same values without a kernel, or raise `TooLarge` beyond `effort` moves."""
+        """Return a row's first values without a kernel, or raise `TooLarge` beyond `effort` moves."""
         raise TooLarge

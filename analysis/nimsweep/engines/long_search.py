@@ -35,16 +35,20 @@ def saved_in(folder: Path) -> Iterator[None]:
         _folder.reset(token)
 
 
-class Saving:
+class SavedSearch:
     """The file of one search, if searches are kept. `repr(search)` must fix all that its state depends on."""
 
     def __init__(self, search: tuple[object, ...]) -> None:
-        folder, name = _folder.get(), hashlib.sha256(repr((VERSION, *search)).encode()).hexdigest()[:20]
+        folder = _folder.get()
+        name = hashlib.sha256(repr((VERSION, *search)).encode()).hexdigest()[:20]
         self._path = folder and folder / f"{name}.npz"
         self._began = self._saved = time.monotonic()
 
     def load(self) -> dict[str, Array]:
-        """A file that is missing or damaged holds nothing. Each part of it has a checksum."""
+        """Return the state that was saved.
+
+        A file that is missing or damaged holds nothing. Each part of it has a checksum.
+        """
         with suppress(OSError, ValueError, EOFError, TypeError, NotImplementedError, zipfile.BadZipFile):
             if self._path:
                 with np.load(self._path) as saved:
@@ -61,19 +65,21 @@ class Saving:
         self._saved = time.monotonic()
 
     def now_and_then(self, state: Mapping[str, Any]) -> None:
+        """Save the state if enough time has passed."""
         now = time.monotonic()
         if now - self._saved >= min(max(SHORTEST_SECONDS, (now - self._began) / 10), LONGEST_SECONDS):
             self._save(state)
 
     def at_the_end(self, state: Mapping[str, Any]) -> None:
-        """A long search is kept when it has ended too, as its shard may not have."""
+        """Save the last state of a long search, as its shard may yet be killed."""
         if self._saved > self._began:
             self._save(state)
 
 
 def prove(game: object, blocks: "Blocks", window: int, budget: int, progress: Progress | None) -> "Cycle | None":
     """Return the cycle if a window recurs within the first `budget` terms. `repr(game)` must fix the sequence."""
-    saving, search = Saving((game, window, budget)), cycles.Search()
+    saving = SavedSearch((game, window, budget))
+    search = cycles.Search()
     if (parts := saving.load()).keys() == vars(search).keys():
         vars(search).update({name: part if part.ndim else part.item() for name, part in parts.items()})
     if progress and search.ahead_at:

@@ -37,6 +37,7 @@ ENGINES: dict[tuple[type[Ruleset], str], str] = {
 
 
 def plain_path(game: type[Ruleset], measure: str) -> Any:
+    """Return the class that computes a measure, or solves a `position`, from the game's options alone."""
     kind = kind_of(game)
     return load(kind.positions if measure == "position" else kind.measures[measure].plain_path)
 

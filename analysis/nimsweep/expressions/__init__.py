@@ -46,7 +46,8 @@ class Expression:
 
     def test(self, batch: Batch, among: Flags | None = None) -> tuple[Flags, Flags]:
         """Return the rows where the expression is true, and those where it is undecided."""
-        interpreter, live = Interpreter(self.text, batch), np.ones(batch.size, bool) if among is None else among
+        interpreter = Interpreter(self.text, batch)
+        live = np.ones(batch.size, bool) if among is None else among
         with np.errstate(all="ignore"):
             holds = interpreter.test(self._tree, live)
         return holds & live & ~interpreter.undecided, interpreter.undecided

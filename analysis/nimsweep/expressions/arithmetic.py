@@ -12,7 +12,8 @@ from nimsweep.expressions.last_digits import inexact
 
 Faults = dict[str, Flags]  # the rows that each strikes
 Outcome = tuple[Array, Faults]
-OVERFLOW, BY_ZERO = "overflows 64 bits", "divides by zero"
+OVERFLOW = "overflows 64 bits"
+BY_ZERO = "divides by zero"
 _MOST_BITS = 14_000  # Python prints no longer integer
 _LEAST = np.iinfo(np.int64).min
 
@@ -45,7 +46,10 @@ def _finite(result: Array, faults: Faults) -> Outcome:
 
 
 def _ring(function: Callable[[Any, Any], Any], bound: Callable[[int, int], int]) -> Callable[[Array, Array], Outcome]:
-    """`bound` gives the largest result from the largest operands. Floats then show which rows come near 2^63."""
+    """Make an operation that notes where it overflows.
+
+    `bound` gives the largest result from the largest operands. Floats then show which rows come near 2^63.
+    """
 
     def apply(x: Array, y: Array) -> Outcome:
         result = function(x, y)
@@ -83,7 +87,9 @@ def modulo(x: Array, y: Array) -> Outcome:
 
 
 def _real_power(x: Array, y: Array) -> Array:
-    """numpy's `**` has other last digits with AVX-512. `float_power` calls the C library, as Python does.
+    """Raise floats to a power, with the same digits on every processor.
+
+    numpy's `**` has other last digits with AVX-512. `float_power` calls the C library, as Python does.
 
     Squares, roots and reciprocals are rounded correctly, which `pow` does not promise.
     """
@@ -98,7 +104,8 @@ def power(x: Array, y: Array) -> Outcome:
     if not _whole(x, y):
         return _finite(_real_power(x, y), {BY_ZERO: (x == 0) & (y < 0)})
     exponent = np.maximum(y, 0)
-    result, rough = x**exponent, np.abs(x.astype(float)) ** exponent
+    result = x**exponent
+    rough = np.abs(x.astype(float)) ** exponent
     near = (rough > 2.0**62) & (rough < 2.0**64)
     return result, {
         # A column has one type, so whole powers stay whole.
@@ -165,7 +172,8 @@ def compare(function: Callable[[Any, Any], Any], x: Array, y: Array) -> Flags:
 def unbounded(function: Callable[[Any, Any], Any], x: Array, y: Array) -> Outcome:
     """Apply an operation to counts, which are Python's own integers."""
     fraction = function is operator.truediv or "f" in (x.dtype.kind, y.dtype.kind)
-    result, failed = np.zeros(len(x), float if fraction else object), np.zeros(len(x), bool)
+    result = np.zeros(len(x), float if fraction else object)
+    failed = np.zeros(len(x), bool)
     for row, (a, b) in enumerate(zip(x.tolist(), y.tolist())):
         failed[row] = function is operator.pow and not fraction and not 0 <= b * max(1, a.bit_length()) < _MOST_BITS
         failed[row] |= function is operator.lshift and b > _MOST_BITS

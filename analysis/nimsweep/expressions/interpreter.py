@@ -60,7 +60,7 @@ def _is_range(node: ast.expr) -> bool:
 
 
 def _is_written(node: ast.expr) -> bool:
-    """Such a list is gone through item by item, and is never a column."""
+    """Return whether a list is written out. Such a list is gone through item by item, and is never a column."""
     return isinstance(node, ast.List | ast.Tuple | ast.Set | Generator) or _is_range(node)
 
 
@@ -78,7 +78,8 @@ def truth(values: Any) -> Flags:
 
 class Interpreter:
     def __init__(self, text: str, batch: Batch) -> None:
-        self.text, self.batch = text, batch
+        self.text = text
+        self.batch = batch
         self.undecided = np.zeros(batch.size, bool)
         self._bound: dict[str, Any] = {}  # by the generators that are running
         self._turns = 0  # of all their loops
@@ -103,8 +104,8 @@ class Interpreter:
                 return self._subscript(node, live)
             case ast.Call() if not _is_range(node):
                 return self._call(node, live)
-        cure = "put it after `in` or `==`, or in a function such as `sum`"
-        raise self._error(f"makes a list where none may stand; {cure}")
+        hint = "put it after `in` or `==`, or in a function such as `sum`"
+        raise self._error(f"makes a list where none may stand; {hint}")
 
     def test(self, node: ast.expr, live: Flags) -> Flags:
         """Return the truth of an expression, for which the operands of `and` and `or` need share no type."""
@@ -211,7 +212,8 @@ class Interpreter:
             values = self.visit(operand, live & goes_on)
             kinds = {kind_of(result), kind_of(values)}
             if kinds != {"text"} and not kinds <= {"int", "float", "bool"}:  # no one column holds both
-                result, values = truth(result), truth(values)
+                result = truth(result)
+                values = truth(values)
             is_last = operand is node.values[-1]  # before that, a rounded number may still be passed over
             stays = truth(values) != isinstance(node.op, ast.And)
             result = self._choose(goes_on, values, result, live if is_last else live & (~goes_on | stays))
@@ -255,7 +257,8 @@ class Interpreter:
         for member in self._members(loops[0].iter, live & present):
             if (turns := self._turns + 1) > limits.LOOP_TURNS:
                 raise self._error(f"goes round its loops more than {limits.LOOP_TURNS:,} times for one row")
-            self._turns, self._bound = turns, outer | {ast.unparse(loops[0].target): member.values}
+            self._turns = turns
+            self._bound = outer | {ast.unparse(loops[0].target): member.values}
             chosen = present & member.present
             for condition in loops[0].ifs:
                 chosen = chosen & self.test(condition, live & chosen)
@@ -272,7 +275,7 @@ class Interpreter:
         return found
 
     def _equal_lists(self, left: ast.expr, right: ast.expr, live: Flags) -> Flags:
-        """Beside a written set, such as {5, 2}, order and repeats do not matter."""
+        """Compare two lists in each row. Beside a written set, such as {5, 2}, order and repeats do not matter."""
         if isinstance(left, Generator) or isinstance(right, Generator):
             raise self._error("compares a generated list; use `all(...)`")
         ours, theirs = list(self._members(left, live)), list(self._members(right, live))
@@ -288,7 +291,8 @@ class Interpreter:
         return equal
 
     def _compare(self, node: ast.Compare, live: Flags) -> Flags:
-        result, before = np.ones(self.batch.size, bool), node.left
+        result = np.ones(self.batch.size, bool)
+        before = node.left
         left = None if _is_written(before) else self.visit(before, live)
         for op, operand in zip(node.ops, node.comparators):
             if (left is None or isinstance(left, Lists)) and isinstance(op, ast.Eq | ast.NotEq):
@@ -341,7 +345,8 @@ class Interpreter:
 
     def _any(self, arg: ast.expr, wanted: bool, live: Flags) -> Flags:
         """Return whether some item has this truth. As in Python, a row looks no further than that item."""
-        found, looking = np.zeros(self.batch.size, bool), live.copy()
+        found = np.zeros(self.batch.size, bool)
+        looking = live.copy()
         for member in self._members(arg, looking):
             found |= member.present & (truth(member.values) == wanted)
             looking &= ~found
@@ -361,7 +366,8 @@ class Interpreter:
         return self._checked(function(name, x), live)
 
     def _call(self, node: ast.Call, live: Flags) -> Any:
-        name, args = ast.unparse(node.func), node.args
+        name = ast.unparse(node.func)
+        args = node.args
         if not 0 < len(args) <= _ARGUMENTS.get(name, len(args)):
             raise self._error(f"gives `{name}` the wrong number of arguments")
         if name in _FOLDS:

@@ -18,12 +18,13 @@ def item(lists: Lists, index: Array | int) -> Any:
 
 
 def range_sizes(start: Array, stop: Array, step: Array) -> Array:
-    """No step may be 0."""
+    """Return the length of each range. No step may be 0."""
     return np.asarray(np.maximum(0, -((start - stop) // step)))
 
 
 def sliced(lists: Lists, start: Array | None, stop: Array | None, step: Array) -> Lists:
-    sizes, backwards = lists.sizes, step < 0
+    sizes = lists.sizes
+    backwards = step < 0
     lowest, highest = -backwards.astype(np.int64), sizes - backwards
 
     def bound(index: Array | None, otherwise: Array) -> Array:

@@ -77,10 +77,10 @@ def _explain(value: ast.expr, kind: Kind) -> str:
             divides = ast.unparse(ast.BinOp(multiple, ast.Mod(), divisor))
             return f'`{written}` is a bitwise or, true unless both sides are 0; for "divides" write `{divides} == 0`'
         case ast.BinOp(op=ast.Mod()):
-            cure = f'for "divides" write `{written} == 0`, and else `!= 0`'
-            return f"`{written}` is a remainder, and counts as true unless it is 0; {cure}"
-    cure = 'compare it, as with `!= 0`; "a divides b" is `b % a == 0`'
-    return f"`{written}` is a number, and counts as true unless it is 0; {cure}"
+            hint = f'for "divides" write `{written} == 0`, and else `!= 0`'
+            return f"`{written}` is a remainder, and counts as true unless it is 0; {hint}"
+    hint = 'compare it, as with `!= 0`; "a divides b" is `b % a == 0`'
+    return f"`{written}` is a number, and counts as true unless it is 0; {hint}"
 
 
 def _misspelled(comparison: ast.Compare, spellings: Mapping[str, Spelling]) -> Iterator[str]:

@@ -68,18 +68,21 @@ def _check_call(name: str) -> None:
         raise _Refused("calls what is not a function")
     if name not in FUNCTIONS:
         known = _OTHER_NAMES.get(name.lower(), name.lower())
-        cure = f"it is called `{known}`" if known in FUNCTIONS else f"the functions are {', '.join(FUNCTIONS)}"
-        raise InputError(f"unknown function {excerpt(name)}; {cure}")
+        hint = f"it is called `{known}`" if known in FUNCTIONS else f"the functions are {', '.join(FUNCTIONS)}"
+        raise InputError(f"unknown function {excerpt(name)}; {hint}")
 
 
 def _check_chain(node: ast.Compare, text: str) -> None:
-    """Python reads `a > 1 & b > 2` as `a > (1 & b) > 2`, which whoever knows R or numpy does not mean."""
+    """Refuse `&` or `|` between two comparisons.
+
+    Python reads `a > 1 & b > 2` as `a > (1 & b) > 2`, which whoever knows R or numpy does not mean.
+    """
     source = text.encode()
     for middle in node.comparators[:-1]:
         on_bits = isinstance(middle, ast.BinOp) and isinstance(middle.op, ast.BitAnd | ast.BitOr)
         if on_bits and not source[: middle.col_offset].rstrip().endswith(b"("):
-            cure = "join conditions with `and` or `or`, or put the operation on bits in brackets"
-            raise InputError(f"{excerpt(text)} has `&` or `|` between two comparisons; {cure}")
+            hint = "join conditions with `and` or `or`, or put the operation on bits in brackets"
+            raise InputError(f"{excerpt(text)} has `&` or `|` between two comparisons; {hint}")
 
 
 def _parse(text: str) -> ast.expr:
@@ -117,7 +120,10 @@ def parse(text: str) -> ast.expr:
 
 
 def _is_slip(name: str, column: str) -> bool:
-    """`perod` is a slip for `period`. But `min_move` and `n_count` mean other things than `max_move` and `p_count`."""
+    """Return whether a name is a column's, mistyped.
+
+    `perod` is a slip for `period`. But `min_move` and `n_count` mean other things than `max_move` and `p_count`.
+    """
     name, column = name.lower(), column.lower()
     changed = Counter(name) - Counter(column), Counter(column) - Counter(name)
     letters = "".join("".join(letters.elements()) for letters in changed)
@@ -129,11 +135,11 @@ def _is_slip(name: str, column: str) -> bool:
 def unknown_name(name: str, columns: Collection[str]) -> InputError:
     if slips := [column for column in columns if _is_slip(name, column)]:
         return InputError(f"unknown name {excerpt(name)}; {suggest(name, slips)}")
-    cure = f"choose from {', '.join(columns)}"
+    hint = f"choose from {', '.join(columns)}"
     side, _, column = name.partition("_")
     if column in columns and len(side) > 3 and side != "outcome":
-        cure += f", or add it with `compare: {{{side}: ...}}`"
-    return InputError(f"unknown name {excerpt(name)}; {cure}")
+        hint += f", or add it with `compare: {{{side}: ...}}`"
+    return InputError(f"unknown name {excerpt(name)}; {hint}")
 
 
 def _names(node: ast.AST, bound: frozenset[str]) -> Iterator[str]:

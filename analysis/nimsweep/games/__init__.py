@@ -1,1 +1,4 @@
-"""Rules, formulas and the plain mex solver, in pure Python: the oracle for every kernel."""
+"""The games: their rules and formulas, their kinds, and the plain mex solver that every kernel is tested against.
+
+All is pure Python, and nothing here imports numpy.
+"""

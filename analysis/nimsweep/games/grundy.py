@@ -30,15 +30,18 @@ def nim_sum(values: Iterable[int]) -> int:
 
 
 def listing(numbers: Sequence[int]) -> str:
+    """Write out some numbers, with dots if they are many."""
     return ", ".join(map(str, numbers)) if len(numbers) <= LISTED else f"{numbers[0]}, {numbers[1]}, ..., {numbers[-1]}"
 
 
 def in_binary(numbers: Sequence[int]) -> str:
-    """
+    """Write out a nim-sum.
+
     >>> in_binary([3, 4, 5])
     '011 ^ 100 ^ 101 = 010 in binary'
     """
-    total, width = nim_sum(numbers), max(numbers, default=0).bit_length()
+    total = nim_sum(numbers)
+    width = max(numbers, default=0).bit_length()
     if 1 < len(numbers) <= 80 // (width + 3):
         return " ^ ".join(f"{number:0{width}b}" for number in numbers) + f" = {total:0{width}b} in binary"
     return f"{total:b} in binary" if total < 2**64 else str(total)

@@ -38,16 +38,16 @@ def read_code(value: object) -> str:
     if text in ("0", "4"):
         text += "."
     if _RECURRING.match(text):
-        cure = f"write out up to {limits.CODE_DIGITS} (k digits are exact for heaps up to k), or write a plug-in"
-        raise InputError(f"{excerpt(text)} has digits that repeat for ever, and a code cannot; {cure}")
+        hint = f"write out up to {limits.CODE_DIGITS} (k digits are exact for heaps up to k), or write a plug-in"
+        raise InputError(f"{excerpt(text)} has digits that repeat for ever, and a code cannot; {hint}")
     if text == "." or not (parts := re.fullmatch(r"([0-9]*)\.([0-9A-Fa-f]*)", text)):
         raise InputError(f"{excerpt(text)} is not an octal code; write one with its point, such as 0.137 or 4.07")
     leading, places = parts[1].lstrip("0") or "0", parts[2].rstrip("0")
     if re.search("[A-Fa-f]", places):
         raise InputError(f"{excerpt(text)} is a hexadecimal code, and these are not supported; write it as a plug-in")
     if digit := re.search("[89]", places):
-        cure = "hexadecimal games are not supported, but can be plug-ins"
-        raise InputError(f"{excerpt(text)} has the digit {digit[0]}, and octal digits are 0 to 7; {cure}")
+        hint = "hexadecimal games are not supported, but can be plug-ins"
+        raise InputError(f"{excerpt(text)} has the digit {digit[0]}, and octal digits are 0 to 7; {hint}")
     if leading not in ("0", "4"):
         raise InputError(f"the leading digit of {excerpt(text)} must be 0, or 4 to split a heap without taking from it")
     if len(places) > limits.CODE_DIGITS:
@@ -77,7 +77,7 @@ class Octal(HeapGame):
         return [place for place, digit in enumerate(self.digits) if digit & bit]
 
     def options(self, heap: int, largest_part: int | None = None) -> Iterator[int | Split]:
-        """`largest_part` bounds the smaller part of a split.
+        """Yield the options of a heap. `largest_part` bounds the smaller part of a split.
 
         >>> list(Octal(code="0.77").options(3))
         [2, Split(1, 1), 1]

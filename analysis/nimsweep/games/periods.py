@@ -77,8 +77,16 @@ def explain(cycle: Period | None, heaps: Sequence[int]) -> str:
     return f"{words}."
 
 
+def outcomes(values: Sequence[int]) -> list[int]:
+    """Return 0 for each P-position, and 1 for each N-position."""
+    return [min(value, 1) for value in values]
+
+
 def differences(values: Sequence[int]) -> list[int]:
-    """A sequence has a period with a saltus just where its differences have that period."""
+    """Return the differences of consecutive values.
+
+    A sequence has a period with a saltus just where its differences have that period.
+    """
     return [after - before for before, after in pairwise(values)]
 
 
@@ -90,7 +98,9 @@ class Pattern(NamedTuple):
 
 def matches(terms: Sequence[int]) -> list[int]:
     """Return, for each shift, how far the shifted terms agree with the first ones: the Z-function, in linear time."""
-    lengths, left, right = [0] * len(terms), 0, 0
+    lengths = [0] * len(terms)
+    left = 0
+    right = 0
     for shift in range(1, len(terms)):
         length = max(0, min(right - shift, lengths[shift - left]))
         while shift + length < len(terms) and terms[length] == terms[shift + length]:

@@ -44,10 +44,14 @@ COLUMN_CLASH = "the parameter {!r} is already a column; choose another name"
 
 
 class Unsaid(str):
-    """A default, which can be told from the same text typed."""
+    """The default of an argument, which can be told from the same text typed."""
 
 
 DEFAULT = Unsaid(Subtraction.name)
+
+
+def is_built_in(game: type[Ruleset]) -> bool:
+    return game in BUILT_IN.values()
 
 
 def title(game: type[Ruleset]) -> Title:
@@ -55,6 +59,7 @@ def title(game: type[Ruleset]) -> Title:
 
 
 def _check(game: type[Ruleset], others: Games) -> None:
+    """Refuse a user's class that cannot serve as a game beside these others."""
     if inspect.isabstract(game):
         raise InputError(f"{game.__name__} needs a method `options`")
     where = f"{definition(game)}: "
@@ -70,6 +75,7 @@ def _check(game: type[Ruleset], others: Games) -> None:
 
 
 def with_plugins(plugins: Iterable[Plugin]) -> Games:
+    """Return the built-in games and those of these plug-ins, by name."""
     games = dict(BUILT_IN)
     for plugin in {plugin.copy: plugin for plugin in plugins}.values():
         for game in plugin.games:
@@ -84,8 +90,8 @@ def find(game: object, games: Games = BUILT_IN) -> type[Ruleset]:
         _check(game, BUILT_IN)
         return game
     if isinstance(game, str) and game not in games and game in shipped.plugins():
-        cure = f"add --plugin {game}, or `plugins: [{game}]`"
-        raise InputError(f"the game {game!r} is in a shipped plug-in; {cure}")
+        hint = f"add --plugin {game}, or `plugins: [{game}]`"
+        raise InputError(f"the game {game!r} is in a shipped plug-in; {hint}")
     return games[choice("game", game, games)]
 
 
@@ -99,11 +105,13 @@ def asked_for(game: object, plugins: Files) -> type[Ruleset]:
 
 
 def check_parameters(game: type[Ruleset], given: Iterable[str]) -> None:
-    known, given = parameters_of(game), list(given)
+    """Refuse a parameter that the game does not have, and the lack of one that it needs."""
+    known = parameters_of(game)
+    given = list(given)
     for name in given:
         if name not in known:
-            cure = suggest(str(name), known) if known else "declare it in the class, as in `k: int`"
-            raise InputError(f"{game.name} has no parameter {excerpt(name)}; {cure}")
+            hint = suggest(str(name), known) if known else "declare it in the class, as in `k: int`"
+            raise InputError(f"{game.name} has no parameter {excerpt(name)}; {hint}")
     for name in known:
         if name not in given and not hasattr(game, name):
             raise InputError(f"{game.name} needs the parameter `{name}`; give it in `parameters`, or with --parameter")

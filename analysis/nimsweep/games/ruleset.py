@@ -16,7 +16,7 @@ CHOICES = {"rule": get_args(Rule), "play": get_args(Play), "bag": get_args(Bag)}
 
 
 class Ruleset(ABC):
-    """An attribute that a subclass annotates as `int` is a parameter of the game."""
+    """The rules of a game. An attribute that a subclass annotates as `int` is a parameter of the game."""
 
     name: ClassVar[str]
     # Read these four through `traits`, as an author may use their names for something else.
@@ -85,7 +85,8 @@ def traits(game: type[Ruleset]) -> Traits:
 
 
 def parameters_of(game: type[Ruleset]) -> list[str]:
-    """
+    """Return the names of a game's parameters.
+
     >>> class Fraction(HeapGame):
     ...     k: int
     >>> parameters_of(Fraction)
@@ -100,6 +101,7 @@ def has_window(game: type[Ruleset]) -> bool:
 
 
 def moved(coins: Coins, index: int, square: int) -> Coins:
+    """Return the position with one coin moved to a square."""
     return tuple(sorted((*coins[:index], square, *coins[index + 1 :])))
 
 

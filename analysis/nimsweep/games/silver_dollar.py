@@ -46,7 +46,7 @@ class SilverDollar(CoinGame):
 
     @staticmethod
     def value(coins: Coins, misere: bool = False) -> int:
-        """The game is Nim on the live gaps (attributed to Conway, On Numbers and Games)."""
+        """Return the value: that of Nim on the live gaps (attributed to Conway, On Numbers and Games)."""
         gaps = live_gaps(coins)
         if misere and max(gaps, default=0) <= 1:
             return nim_sum(gaps) ^ 1
@@ -59,7 +59,8 @@ class SilverDollar(CoinGame):
         >>> SilverDollar.moves_to((0, 3, 5, 6), 0)
         [(0, 1, 5, 6)]
         """
-        total, found = SilverDollar.value(coins), []
+        total = SilverDollar.value(coins)
+        found = []
         for right, gap in zip(range(1 - len(coins) % 2, len(coins), 2), live_gaps(coins)):
             for swap in (0, 1) if misere else (0,):
                 change = (gap ^ total ^ target ^ swap) - gap
@@ -95,7 +96,8 @@ class SilverDollar(CoinGame):
         """
         live, dead = (coins + 1) // 2, coins // 2 + 1
         ways = [sum(comb(live, j) * comb(dead, ones - j) for j in range(0, ones + 1, 2)) for ones in range(coins + 2)]
-        carries, empty = Counter({0: 1}), squares - coins
+        carries = Counter({0: 1})
+        empty = squares - coins
         for bit in range(empty.bit_length()):
             carries, before = Counter(), carries
             for carry, count in before.items():
@@ -124,7 +126,7 @@ class Dollar(CoinGame):
     bagging_wins: bool
 
     def options(self, coins: Coins) -> Iterator[Coins]:
-        """The empty position stands for the bag having been taken."""
+        """Yield the options. The empty position stands for the bag having been taken."""
         if coins and coins[self.place]:
             for i in range(coins.count(0), len(coins)):
                 lowest = coins[i - 1] + 1 if i and coins[i - 1] else 0
@@ -133,7 +135,10 @@ class Dollar(CoinGame):
             yield ()
 
     def _live_gaps(self, coins: Coins) -> list[int]:
-        """The bag counts as a full square when the coin that must not enter it is leftmost, else as an empty one."""
+        """Return the live gaps outside the bag.
+
+        The bag counts as a full square when the coin that must not enter it is leftmost, else as an empty one.
+        """
         bagged = coins.count(0)
         is_full = self.place - bagged == (1 if self.bagging_wins else 0)
         return live_gaps(tuple(coin - 1 if is_full else coin for coin in coins[bagged:]))

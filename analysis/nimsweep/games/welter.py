@@ -47,7 +47,8 @@ class Welter(CoinGame):
         >>> Welter.moves_to((1, 2, 5), 0)
         [(0, 1, 2)]
         """
-        total, found = Welter.value(coins), []
+        total = Welter.value(coins)
+        found = []
         for i, coin in enumerate(coins):
             others = coins[:i] + coins[i + 1 :]
             for swap in (0, 1) if misere else (0,):
@@ -105,7 +106,9 @@ def _self_conjugate(coins: Coins) -> bool:
 
 def _square_for(share: int, others: Coins) -> int:
     """Invert `_share`. Its bit j is that of the square, flipped for each coin that agrees in the bits below."""
-    square, bit, agreeing = share, 1, list(others)
+    square = share
+    bit = 1
+    agreeing = list(others)
     while agreeing:
         square ^= bit * (len(agreeing) % 2)
         agreeing = [other for other in agreeing if not (other ^ square) & bit]

@@ -1,4 +1,4 @@
-"""What people type and save: its reading, its limits, and the error for getting it wrong."""
+"""Reading what people type and save: numbers, sets and tables, with their limits and the errors for bad input."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,20 +8,22 @@ Json = dict[str, Any]  # a mapping as a study, a stamp or a manifest holds it
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line that names the cause and, where there is one, the cure."""
+    """Bad input. The message is one line that names the cause and, where it can, what to do."""
 
 
 class Misplaced(InputError):
-    """Bad input at `place`, a path of keys below the value being checked. `cure` is what to do in a study file."""
+    """Bad input at `place`, a path of keys below the value being checked. `hint` is what to do in a study file."""
 
-    def __init__(self, place: Place, message: str, cure: str = "") -> None:
-        super().__init__(place, message, cure)
-        self.place, self.message, self.cure = place, message, cure
+    def __init__(self, place: Place, message: str, hint: str = "") -> None:
+        super().__init__(place, message, hint)
+        self.place = place
+        self.message = message
+        self.hint = hint
 
     def __str__(self) -> str:
         path = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in self.place)
         line = f"{path.removeprefix('.')}: {self.message}" if self.place else self.message
-        return f"{line}; {self.cure}" if self.cure else line
+        return f"{line}; {self.hint}" if self.hint else line
 
 
 class RunError(RuntimeError):
@@ -63,6 +65,7 @@ def excerpt(value: object) -> str:
 
 
 def plural(count: int, noun: str) -> str:
+    """Write a count with its noun, as in "1,000 sets"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

@@ -9,7 +9,10 @@ SILENT_SECONDS = 4  # after which a command says what it is doing
 
 
 def tell(words: str) -> None:
-    """The commands show the last words that were told. In Python they are a log at the level DEBUG."""
+    """Say what a long computation is doing.
+
+    The commands show the last words that were told. In Python they are a log at the level DEBUG.
+    """
     LOG.debug(words)
 
 

@@ -25,11 +25,15 @@ csv.field_size_limit(limits.FILE_BYTES)
 
 
 def count(pattern: str, cells: Row) -> int:
+    """Count the cells that match a pattern, in either case."""
     return sum(bool(re.fullmatch(pattern, cell, re.IGNORECASE)) for cell in cells)
 
 
 def lines_of(text: str) -> list[str]:
-    """A quoted cell that runs over several lines is put on the first, and leaves the others empty."""
+    """Split a text into lines.
+
+    A quoted cell that runs over several lines is put on the first, and leaves the others empty.
+    """
     lines = text.replace("\xa0", " ").split("\n")
     unpaired = [i for i, line in enumerate(lines) if line.count('"') % 2] if '"' in text else []
     for start, end in zip(unpaired[::2], [*unpaired[1::2], None]):
@@ -40,7 +44,10 @@ def lines_of(text: str) -> list[str]:
 
 
 def separator_of(lines: list[str]) -> str:
-    """Return the one that the most lines with numbers have, outside quotes and brackets; or else the most lines."""
+    """Guess the separator: the one that the most lines with numbers have, or else the most lines.
+
+    What is in quotes or brackets does not count.
+    """
     bare = [re.sub(rf'"[^"]*"|{_BRACKETED}', "0", re.sub(_NUMBERING, "", line)).strip("\t;|, ") for line in lines]
     numeric = [text for text, line in zip(bare, lines) if re.search(r"\d", line)]
     return max(_SEPARATORS, key=lambda separator: [count(_SEPARATORS[separator], part) for part in (numeric, bare)])
@@ -54,7 +61,7 @@ def _unquoted(cell: str) -> str:
 
 
 def split(line: str, separator: str) -> Row:
-    """A set in brackets is one cell. An empty line has none, and nor has a ruled one."""
+    """Split a line into cells. A set in brackets is one cell. An empty line has none, and nor has a ruled one."""
     if re.fullmatch(_RULED, line):
         return []
     line = re.sub(_NUMBERING, NUMBERED + separator, line.rstrip("\t;|, "))

@@ -11,7 +11,10 @@ _HEADINGS = ("code", "codes", "octal code")
 
 
 class CodeTable:
-    """`codes` has what was typed for the code on each line. An error starts with the number of its line."""
+    """A table of octal codes.
+
+    `codes` has what was typed for the code on each line. An error starts with the number of its line.
+    """
 
     def __init__(self, text: str, carried: Sequence[str]) -> None:
         self._text = text
@@ -27,12 +30,12 @@ class CodeTable:
             self._refuse_decimal_commas()
 
     def _first_column(self) -> int:
-        """A rule or a bullet at the start of every line is no column."""
+        """Return the place of the first column. A rule or a bullet at the start of every line is no column."""
         rows = self._table.rows.values()
         return int(all(len(row) > 1 and row[0] in ("", NUMBERED) for row in rows) and not any(self._table.header[:1]))
 
     def _code_in(self, row: Row) -> str:
-        """A comma within the cell can only be a decimal one."""
+        """Return the code as typed in a row. A comma within the cell can only be a decimal one."""
         return re.sub(r"^([04]),(\d+)$", r"\1.\2", row[self._place]) if self._place < len(row) else ""
 
     def _refuse_decimal_commas(self) -> None:
@@ -43,11 +46,13 @@ class CodeTable:
 
     def carried(self, heading: str) -> dict[int, str]:
         """Return the cells under a heading, by line. They are as saved, unless typesetting makes the table's rules."""
-        table, lines = self._table, cells.lines_of(self._text)
+        table = self._table
+        lines = cells.lines_of(self._text)
         saved = {line: cells.split(lines[line - 1], table.separator) for line in table.rows}
         rows = {line: saved[line] if len(saved[line]) == len(row) else row for line, row in table.rows.items()}
         return headers.column(heading, table.header, rows, table.separator == " ")
 
     def words(self) -> str:
+        """Say how the codes were found."""
         where = f"from the column {self._heading}" if self._heading else "from the first column"
         return where + self._table.titles

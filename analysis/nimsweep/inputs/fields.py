@@ -38,8 +38,8 @@ class Strict(BaseModel):
             raise InputError(f"expected keys such as `{cls.known_keys()[0]}:`, not {excerpt(data)}")
         for key, value in data.items():
             if key not in cls.known_keys():
-                cure = "quote a value that has commas" if value is None and not str(key).isalpha() else ""
-                raise Misplaced((key,), f"unknown key; {cure or suggest(str(key), cls.known_keys())}")
+                hint = "quote a value that has commas" if value is None and not str(key).isalpha() else ""
+                raise Misplaced((key,), f"unknown key; {hint or suggest(str(key), cls.known_keys())}")
             if value is None:
                 raise Misplaced((key,), "has no value; give one or remove the key")
         return data
@@ -70,6 +70,7 @@ def number_or(word: str, least: int, most: int) -> tuple[Any, ...]:
 
 
 def read_span(value: Any, least: int, most: int) -> Sequence[int]:
+    """Read a number, a range or a list within bounds, as an ascending sequence."""
     parts = runs(value)
     if not parts:
         raise InputError("is empty; give a number, a range such as 2..8, or a list")
@@ -83,13 +84,14 @@ def read_span(value: Any, least: int, most: int) -> Sequence[int]:
 
 
 def write_span(items: Sequence[int]) -> Any:
+    """Write such a sequence as a study file has it."""
     if len(items) == 1:
         return items[0]
     return f"{items[0]}..{items[-1]}" if isinstance(items, range) else list(items)
 
 
 def span_in_words(written: Any) -> str:
-    """Take a span as a study file has it."""
+    """Put what `write_span` gives into words, such as "2 to 8"."""
     if not isinstance(written, list):
         return str(written).replace("..", " to ")
     return ", ".join(map(str, written if len(written) <= 8 else [*written[:3], "…", written[-1]]))
@@ -119,6 +121,7 @@ Sizes = Annotated[Sequence[int], *span(1, limits.SET_SIZE)]
 
 
 def _plain_words(problem: Any) -> str:
+    """Put one of pydantic's complaints into our own words."""
     given = excerpt(problem["input"])
     if problem["type"] == "literal_error":
         return f"unknown choice {given}; " + suggest(str(problem["input"]), re.findall("'(.*?)'", problem["msg"]))
@@ -135,13 +138,14 @@ def _plain_words(problem: Any) -> str:
 
 
 def _placed(error: Exception) -> Misplaced:
+    """Return any error of input as one with a place."""
     if not isinstance(error, ValidationError):
         return error if isinstance(error, Misplaced) else Misplaced((), str(error))
     problem = error.errors()[0]
     if problem["type"] != "value_error":
         return Misplaced(problem["loc"], _plain_words(problem))
     inner = _placed(problem["ctx"]["error"])
-    return Misplaced((*problem["loc"], *inner.place), inner.message, inner.cure)
+    return Misplaced((*problem["loc"], *inner.place), inner.message, inner.hint)
 
 
 @contextmanager
@@ -151,4 +155,4 @@ def at(*place: str | int) -> Iterator[None]:
         yield
     except (InputError, ValidationError) as error:
         inner = _placed(error)
-        raise Misplaced((*place, *inner.place), inner.message, inner.cure) from error.__cause__
+        raise Misplaced((*place, *inner.place), inner.message, inner.hint) from error.__cause__

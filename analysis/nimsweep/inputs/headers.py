@@ -19,7 +19,10 @@ _NEVER_AN_ITEM = (
 
 
 def uncommented(text: str) -> str:
-    """A first line such as `#,a,b` or `# a b period` is no comment, as it shows that a column holds no move."""
+    """Drop the # before a header.
+
+    A first line such as `#,a,b` or `# a b period` is no comment, as it shows that a column holds no move.
+    """
     first = text.partition("\n")[0]
     headings = re.split(r"[,;\s]+", first.removeprefix("#").strip(" ").rstrip())
     if not first.startswith("#") or len(headings) < 2 or not count(_NEVER_AN_ITEM, headings):
@@ -28,12 +31,15 @@ def uncommented(text: str) -> str:
 
 
 def _is_surely_data(row: Row) -> bool:
-    """It starts with a number, has one in a bracket, or has three in a run."""
+    """Return whether a row starts with a number, has one in a bracket, or has three in a run."""
     return bool(re.match(rf"[-+−]?\d|{NUMBERED}$", row[0]) or re.search(r"[{\[].*\d|(\d+[\s,;|]+){2}\d", " ".join(row)))
 
 
 def _is_title(row: Row, spaced: bool) -> bool:
-    """Where spaces are the separator, a title is several cells, and fewer than half may be numbers."""
+    """Return whether a row above the data is a title.
+
+    Where spaces are the separator, a title is several cells, and fewer than half may be numbers.
+    """
     most_numbers = (len(row) - 1) // 2 if spaced else 0
     may_be_a_typo = count(r".*\d.*", row) and not count(r".*[^\W\d]{3}.*", row)  # digits, but no word
     return not _is_surely_data(row) and not may_be_a_typo and count(NUMBERS, row) <= most_numbers
@@ -42,7 +48,8 @@ def _is_title(row: Row, spaced: bool) -> bool:
 def find(rows: list[Row], names: Sequence[str], spaced: bool) -> tuple[Row, int]:
     """Return the header, which may be empty, and the place of the first row of sets. `names` head a column of sets."""
     named = "|".join(map(re.escape, names))
-    known, candidates = f"{named}|id|{ITEM_HEADING}", []
+    known = f"{named}|id|{ITEM_HEADING}"
+    candidates = []
     for place, row in enumerate(rows):
         if len(row) > 1 and row == ["", *map(str, range(len(row) - 1))]:  # as pandas names columns
             return ["", *(f"col{number}" for number in row[1:])], place + 1
@@ -69,6 +76,7 @@ def titles_in_words(lines: Sequence[str], titles: Sequence[int]) -> str:
 
 
 def place_of(name: str, header: Row) -> int:
+    """Return the place of the column with this heading, in either case."""
     for place, heading in enumerate(header):
         if re.fullmatch(re.escape(heading).replace(UNREADABLE, "."), name, re.IGNORECASE):
             return place

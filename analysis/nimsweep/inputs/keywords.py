@@ -12,10 +12,11 @@ Result = TypeVar("Result")
 
 
 class UnknownKeyword(InputError, TypeError):
-    """It is bad input, and also the error that Python raises for it."""
+    """A keyword that a function does not take. It is bad input, and also the error that Python raises for it."""
 
 
 def suggests_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make a function answer an unknown keyword with the nearest that it takes."""
     known = [name for name in inspect.signature(function).parameters if name != "self"]
 
     @wraps(function)

@@ -16,7 +16,8 @@ _on_a_cluster = ContextVar("on_a_cluster", default=False)
 
 
 def size_words(size: float) -> str:
-    """
+    """Write a number of bytes.
+
     >>> size_words(2_500_000), size_words(10**400)
     ('2.5 MB', '10^400 bytes')
     """
@@ -52,7 +53,10 @@ def in_use() -> int:
 
 @contextmanager
 def planning(cluster: bool) -> Iterator[None]:
-    """The jobs of a cluster do not run on the machine that plans them, so its memory does not count."""
+    """Within this, check against the memory that the jobs will have.
+
+    Those of a cluster do not run on the machine that plans them, so its memory does not count.
+    """
     token = _on_a_cluster.set(cluster)
     try:
         yield
@@ -61,6 +65,7 @@ def planning(cluster: bool) -> Iterator[None]:
 
 
 def require(needed: int, what: str) -> None:
+    """Raise `InputError` if there is no room for `needed` bytes. `what` names the work in the message."""
     if needed > _INTERPRETER_BYTES and needed > available():
         room = "a cluster job may ask for" if _on_a_cluster.get() else "this machine has room for"
         raise InputError(f"{what} needs {size_words(needed)} and {room} {size_words(available())}; ask for less")

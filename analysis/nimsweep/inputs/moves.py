@@ -10,7 +10,7 @@ _ALL_BUT = re.compile(r"\s*all[ _-]but\b", re.IGNORECASE)
 
 
 class Moves(NamedTuple):
-    """It has one of the first three. With `all_but`, those are the moves that it leaves out."""
+    """A set of moves: listed, named, or given by a formula. With `all_but`, those are the moves that it leaves out."""
 
     listed: object = None  # as `numbers.runs` reads it
     named: str | None = None
@@ -52,7 +52,8 @@ def _progression(words: list[object]) -> str:
     step = terms[1] - terms[0] if len(terms) > 2 else 0
     if step < 1 or terms != list(range(terms[0], terms[-1] + 1, step)):
         raise InputError("dots at the end need three evenly spaced numbers, as in 1, 3, 5, ...; or give a formula in n")
-    multiple, rest = "n" if step == 1 else f"{step}*n", terms[0] - step
+    multiple = "n" if step == 1 else f"{step}*n"
+    rest = terms[0] - step
     return f"{multiple} {'+' if rest > 0 else '-'} {abs(rest)}" if rest else multiple
 
 

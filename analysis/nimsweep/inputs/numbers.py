@@ -44,6 +44,7 @@ def whole(value: object) -> int:
 
 
 def bounded(value: object, least: int, most: int, what: str = "") -> int:
+    """Read a whole number from `least` to `most`. `what` names it in the message."""
     number = whole(value)
     if not least <= number <= most:
         raise InputError(f"{what} {shortened(value)} is out of range; use {least:,} to {most:,}".lstrip())
@@ -96,7 +97,9 @@ def runs(value: object) -> list[range]:
     """
     if isinstance(value, range) and value.step > 0:
         return [value] if value else []
-    words, found, since_dots = words_of(value), [], 0
+    words = words_of(value)
+    found = []
+    since_dots = 0
     for word, following in zip(words, [*words[1:], None]):
         if word is not DOTS:
             found.append(_run(word))
@@ -109,7 +112,7 @@ def runs(value: object) -> list[range]:
 
 
 def count(parts: Iterable[range]) -> int:
-    """Unlike `len`, it takes ranges of any length."""
+    """Count the numbers in some ranges. Unlike `len`, it takes ranges of any length."""
     return sum((run[-1] - run[0]) // run.step + 1 for run in parts if run)
 
 

@@ -19,7 +19,7 @@ def _first_column_counts(rows: list[Row]) -> bool:
 
 
 def _is_like_a_b_file(rows: list[Row]) -> bool:
-    """It has three or more pairs of numbers, and the first numbers count up by one."""
+    """Return whether there are three or more pairs of numbers, whose first numbers count up by one."""
     if len(rows) < 3 or not all(len(row) == count("[0-9]{1,1000}", row) == 2 for row in rows):
         return False
     return all(int(later[0]) == int(row[0]) + 1 for row, later in pairwise(rows))
@@ -30,28 +30,33 @@ def _has_label(row: Row) -> bool:
 
 
 def _refuse_doubtful_numbers(rows: list[Row], labelled: bool) -> None:
-    """Numbers that count the rows may be no moves, and those that end the labels and count nothing may be moves."""
-    cure = "add a header, `id,moves` or `moves`"
+    """Refuse a table whose first column can be read in two ways.
+
+    Numbers that count the rows may be no moves, and those that end the labels and count nothing may be moves.
+    """
+    hint = "add a header, `id,moves` or `moves`"
     if labelled and rows[0][0] != cells.NUMBERED:
         ends = [row[0].split()[-1:] for row in rows]
         if all(count(r"\d+", end) for end in ends) and not _first_column_counts(ends):
-            raise InputError(f"the number in {excerpt(rows[0][0])} could be a move; {cure}")
+            raise InputError(f"the number in {excerpt(rows[0][0])} could be a move; {hint}")
         if any(count(r"\d+", end) for end in ends):
             return
         rows = [row[1:] or [""] for row in rows]
     if len(rows) > 2 and max(map(len, rows)) > 1 and _first_column_counts(rows):
         if _is_like_a_b_file(rows):
-            cure = f"{_B_FILE}, or else {cure}"
-        raise InputError(f"the first column could be row numbers or moves; {cure}")
+            hint = f"{_B_FILE}, or else {hint}"
+        raise InputError(f"the first column could be row numbers or moves; {hint}")
 
 
 class SetTable:
     """How a table is read. `chosen` has the columns that the user named for the sets, and `carried` others."""
 
     def __init__(self, lines: list[str], role: str, chosen: Sequence[str], carried: Sequence[str] = ()) -> None:
-        self._separator = cells.separator_of(head := lines[: headers.SAMPLED_LINES])
+        head = lines[: headers.SAMPLED_LINES]
+        self._separator = cells.separator_of(head)
         filled = {number: row for number, line in enumerate(head, 1) if (row := cells.split(line, self._separator))}
-        line_numbers, rows = [*filled, len(head) + 1], list(filled.values())
+        line_numbers = [*filled, len(head) + 1]
+        rows = list(filled.values())
         self._names = [role, *(_SET_HEADINGS if role == "moves" else ("coins", "squares"))]
         self._typed_header, start = headers.find(rows, [*self._names, *chosen, *carried], self._separator == " ")
         self.first_line = line_numbers[start]
@@ -59,12 +64,12 @@ class SetTable:
         self._titles = headers.titles_in_words(head, titles)
         rows = [row for row in rows[start:] if row != self._typed_header] or [[""]]
         self._widest = max(map(len, rows))
-        self._labelled, self._bracketed = all(map(_has_label, rows)), all(count(SET, row) for row in rows)
+        self._labelled = all(map(_has_label, rows))
+        self._bracketed = all(count(SET, row) for row in rows)
         self._header = ["", *self._typed_header] if self._has_row_names(rows) else self._typed_header
         try:
-            self._columns = [headers.place_of(name, self._header) for name in chosen] or self._find_columns(
-                rows, carried
-            )
+            named = [headers.place_of(name, self._header) for name in chosen]
+            self._columns = named or self._find_columns(rows, carried)
         except InputError as error:
             raise InputError(f"{line_numbers[len(titles)]}: {error}") from None
         self.doubts: list[str] = []

@@ -1,4 +1,4 @@
-"""The Snakefile, rules, profiles, studies and plug-ins that come with nimsweep."""
+"""Where the Snakefile, rules, profiles, studies and plug-ins that come with nimsweep are."""
 
 from pathlib import Path
 
@@ -8,11 +8,13 @@ SNAKEFILE = ROOT / "Snakefile"
 
 
 def study_paths() -> dict[str, Path]:
+    """Return the file of each shipped study, by name."""
     others = {path.stem: path for path in sorted((ROOT / "config" / "studies").glob("*.yaml"))}
     return {"default": ROOT / "config" / "config.yaml"} | others
 
 
 def plugins() -> dict[str, Path]:
+    """Return the file of each shipped plug-in, by name."""
     return {path.stem: path for path in sorted((ROOT / "config" / "plugins").glob("*.py"))}
 
 

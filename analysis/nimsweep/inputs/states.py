@@ -17,6 +17,7 @@ def _literal(text: str) -> object:
 
 
 def _like(part: object, example: object) -> Hashable:
+    """Return one part of a state, in the type that the example has."""
     if isinstance(example, bool) and part in (0, 1):
         return bool(part)
     if isinstance(example, tuple) and isinstance(part, list):

@@ -35,6 +35,7 @@ def noting_reads() -> Iterator[Reads]:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """Return the contents of a file, or raise `InputError` if it cannot be read or has more than `limit` bytes."""
     if (reads := _reads.get()) is not None:
         reads.setdefault(path, version_of(path))
     try:

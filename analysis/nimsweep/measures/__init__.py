@@ -1,1 +1,4 @@
-"""What can be asked of a game: the keys, columns and default figures of each measure, and its plain path."""
+"""What can be asked of a game: the keys and the columns of each measure.
+
+Its words and figures are in `presentation/`, and what computes it is in `engines/`.
+"""

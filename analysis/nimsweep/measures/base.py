@@ -15,7 +15,7 @@ from nimsweep.games import guarded, registry
 from nimsweep.games.ruleset import Play, Rule, Ruleset, parameters_of, traits
 from nimsweep.inputs import InputError, Misplaced, excerpt, limits
 from nimsweep.inputs.fields import Several, Strict, at
-from nimsweep.measures.columns import GROUP, RESERVED, Column, Columns, CycleColumns, Role
+from nimsweep.measures.columns import GROUP, RESERVED, Column, Columns, CycleColumns, Role, heading_of
 from nimsweep.measures.vocabulary import TERMS
 from nimsweep.sources.base import Ranked, Source
 from nimsweep.sources.forms import MoveSets, StepSets
@@ -40,7 +40,7 @@ class Monomial(NamedTuple):
 
 
 class Measure(Strict):
-    """Its fields are the keys that a sweep of this kind has beside the common ones."""
+    """What a sweep computes of a game. Its fields are the keys that such a sweep has beside the common ones."""
 
     game: GameClass
     parameters: Ranges | None = None
@@ -50,6 +50,17 @@ class Measure(Strict):
 
     @model_validator(mode="after")
     def _check_game(self) -> Self:
+        """Check the keys against the game and against each other."""
+        self._check_parameters()
+        self._check_traits()
+        if self.largest_heap() > limits.MOVE:
+            self._refuse_far_moves()
+        self.ranked().spans()  # which refuses too many ranks
+        self._check_carried_names()
+        self._check_range_names()
+        return self
+
+    def _check_parameters(self) -> None:
         with at("parameters"):
             registry.check_parameters(self.game, self.parameters or ())
             for name in self.parameters or ():
@@ -59,22 +70,25 @@ class Measure(Strict):
         names = [name for source in self.sources().values() for name in source.parameters()]
         if len(set(names)) < len(names):
             raise InputError(f"two families have the name {max(names, key=names.count)!r}; choose another in one")
+
+    def _check_traits(self) -> None:
         if traits(self.game).needs_moves and "sets" not in self.sources():
             raise Misplaced(("sets",), "is missing; add it")
         if not traits(self.game).takes_moves and "sets" in self.sources():
             raise Misplaced(("sets",), f"has no meaning for the game {self.game.name}", "use `game: subtraction`")
         if not traits(self.game).has_misere and any(variant["play"] == "misere" for variant in self.variants()):
             raise Misplaced(("play",), f"{self.game.name} has no misère form")
+
+    def _refuse_far_moves(self) -> None:
         for key, source in self.sources().items():
-            for part in source.parts() if self.largest_heap() > limits.MOVE else ():
-                with at(key):
+            with at(key):
+                for part in source.parts():
                     part.refuse_far_moves()
-        self.ranked().spans()
-        self._check_carried_names()
+
+    def _check_range_names(self) -> None:
         for name in self.ranges():
             if name in (*self.columns, *RESERVED) or (name in STEP_COLUMNS and name in (self.parameters or ())):
                 raise InputError(registry.COLUMN_CLASH.format(name))
-        return self
 
     def _check_carried_names(self) -> None:
         taken = {*self.own_columns(), *self.ranges(), *TERMS, *RESERVED, *STEP_COLUMNS}
@@ -94,9 +108,11 @@ class Measure(Strict):
         return limits.MAX_HEAPS
 
     def sources(self) -> dict[str, Source]:
+        """Return the keys that hold a source, such as `sets`."""
         return {key: value for key, value in self if isinstance(value, Source)}
 
     def every_source(self) -> list[Source]:
+        """Return those sources and any within them."""
         return [part for source in self.sources().values() for part in source.parts()]
 
     def is_filtered(self) -> bool:
@@ -128,6 +144,7 @@ class Measure(Strict):
         return self.model_validate(keys | dict(changes) | {"game": game})
 
     def default_of(self, key: str) -> object:
+        """Return what a key is when a sweep leaves it out."""
         return type(self).model_fields[key].default
 
     def varied(self) -> tuple[str, ...]:
@@ -135,6 +152,7 @@ class Measure(Strict):
         return ("play",)
 
     def variants(self) -> list[Variant]:
+        """Return each way to take one choice from each of those keys."""
         choices = [getattr(self, key) or [None] for key in self.varied()]
         return [dict(zip(self.varied(), choice)) for choice in product(*choices)]
 
@@ -157,14 +175,16 @@ class Measure(Strict):
         return guarded.make(self.game, moves, **{name: row[name] for name in names if name in row})
 
     @abstractmethod
-    def ranked(self) -> Ranked: ...
+    def ranked(self) -> Ranked:
+        """Return all that the sweep runs over, in the order of its ranks."""
 
     @abstractmethod
-    def own_columns(self) -> Columns: ...
+    def own_columns(self) -> Columns:
+        """Return the columns of the table, without those that are carried from a file."""
 
     @cached_property
     def columns(self) -> Columns:
-        """Those of the table, without its ranges and `let`."""
+        """The columns of the table, without its ranges and `let`."""
         return self.own_columns() | {name: Column(kind) for name, kind in self.carried().items()}
 
     def schema_with_ranges(self) -> Schema:
@@ -176,7 +196,7 @@ class Measure(Strict):
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
-        """Flags come first, as in "all but {2, 3}"."""
+        """The columns that name a row. Flags come first, as in "all but {2, 3}"."""
         return tuple(sorted(self._with_role("label"), key=lambda name: self.columns[name].kind != "bool"))
 
     @property
@@ -186,19 +206,22 @@ class Measure(Strict):
 
     @cached_property
     def records(self) -> tuple[str, ...]:
+        """The columns whose largest values are worth knowing."""
         return self._with_role("record")
 
     @cached_property
     def quantities(self) -> tuple[str, ...]:
+        """The columns that the summary counts."""
         return self._with_role("record", "quantity")
 
     @cached_property
     def group(self) -> str:
+        """The column for each value of which there are records."""
         return next(iter(self._with_role("group")), GROUP)
 
     def heading(self, name: str) -> str:
         """Return the words for a column, or an expression as it stands."""
-        return (name in self.columns and self.columns[name].heading) or name
+        return heading_of(name, self.columns)
 
     def summary_labels(self, variant: Variant) -> Mapping[str, str | None]:
         """Return the first columns of a summary, which are there whatever the game."""
@@ -216,6 +239,7 @@ class Measure(Strict):
         return False
 
     def cycle_columns(self) -> CycleColumns | None:
+        """Return the columns that say how a sequence repeats, if the rows have any."""
         return None
 
     def result_names(self) -> list[str]:
@@ -249,6 +273,7 @@ class Measure(Strict):
         return 1
 
     def numbers_per_row(self) -> int:
+        """Return about how many numbers a row holds, for its size in memory."""
         return USUAL_NUMBERS
 
     def moves_in(self, inputs: Batch) -> int:
@@ -257,6 +282,8 @@ class Measure(Strict):
 
 
 class HeapMeasure(Measure):
+    """The keys that the measures of heap games share."""
+
     sets: MoveSets | None = None
     rule: Several[Rule] = ("wall",)
     play: Plays = ("normal",)
@@ -278,5 +305,7 @@ class HeapMeasure(Measure):
 
 
 class CoinMeasure(Measure):
+    """The keys that the measures of coin games share."""
+
     sets: StepSets | None = None
     play: Plays = ("normal",)

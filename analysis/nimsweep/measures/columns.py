@@ -15,6 +15,8 @@ Role = Literal["label", "quantity", "record", "group"]
 
 
 class Column(NamedTuple):
+    """What is known of a column, beside its name."""
+
     kind: Kind
     role: Role | None = None
     heading: str | None = None  # if it is not the name
@@ -32,6 +34,10 @@ class CycleColumns(NamedTuple):
     period: str
     preperiod: str
     saltus: str
+
+
+def heading_of(name: str, columns: Columns) -> str:
+    return (name in columns and columns[name].heading) or name
 
 
 def one_of(name: str, words: Sequence[str]) -> Column:

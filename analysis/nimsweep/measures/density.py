@@ -34,7 +34,7 @@ class FirstHeaps(Measure):
 
     @cached_property
     def checkpoints(self) -> list[int]:
-        """Ten to a decade, and the last."""
+        """The numbers of heaps that get a row: ten to a decade, and the last."""
         steps = (10, 13, 16, 20, 25, 32, 40, 50, 63, 80)
         spaced = {step * 10**power // 10 for power in range(16) for step in steps}
         return [*sorted(heaps for heaps in spaced if heaps < self.heaps), self.heaps]
@@ -66,11 +66,14 @@ class FirstHeaps(Measure):
         return len(self.checkpoints)
 
     def counted(self, heaps: int, p_count: int, largest: int) -> Row:
+        """Return the result columns at one checkpoint."""
         row = {"heaps": heaps, "p_count": p_count, "p_density": p_count / heaps, "max_value": largest}
         return row | dict.fromkeys(self.unmeasured())
 
 
 class HeapDensity(FirstHeaps, HeapMeasure):
+    """The density of a heap game, for finite or infinite sets of moves."""
+
     def own_columns(self) -> Columns:
         return {"set": Column("text", "label")} | self.counting_columns()
 
@@ -83,6 +86,7 @@ class HeapDensity(FirstHeaps, HeapMeasure):
         return super().given(inputs)
 
     def set_name(self, inputs: Row) -> str | None:
+        """Return the text of the column `set` for one input."""
         if not self.sets or isinstance(self.sets, Infinite):
             return inputs.get("set")
         return ("" if self.sets.finite else _ALL_BUT) + numbers.show(inputs["moves"])
@@ -102,6 +106,8 @@ class HeapDensity(FirstHeaps, HeapMeasure):
 
 
 class CoinDensity(CoinMeasure):
+    """The P-positions among all positions of some coins, on strips of some lengths."""
+
     name = "density"
     may_be_small = False
     unit = "count"
@@ -163,8 +169,10 @@ class CoinDensity(CoinMeasure):
         return log10(max(1, row["positions"] * row["squares"] * row["coins"] ** 2))
 
     def strips(self, coins: int) -> list[int]:
+        """Return the lengths of strip that so many coins fit on."""
         return [squares for squares in self.squares if squares >= coins]
 
     def counted(self, squares: int, coins: int, p_count: int) -> Row:
+        """Return the result columns for one strip."""
         positions = comb(squares, coins) * (coins if self.bag else 1)
         return {"squares": squares, "positions": positions, "p_count": p_count, "p_density": p_count / positions}

@@ -28,6 +28,7 @@ def all_measures() -> list[type[Measure]]:
 
 
 def all_keys() -> set[str]:
+    """Return the keys that any measure has."""
     return {key for measure in all_measures() for key in measure.known_keys()}
 
 

@@ -24,6 +24,8 @@ _NAMES: Columns = {
 
 
 class OctalMeasure(Measure):
+    """The keys that the measures of octal games share."""
+
     unit = "game"
     codes: OctalCodes
     play: Plays = ("normal",)
@@ -36,14 +38,16 @@ class OctalMeasure(Measure):
 
 
 class OctalPeriod(OctalMeasure, Periodic):
+    """The period of an octal game, in normal play."""
+
     max_heaps: Annotated[int, *number(1, limits.MAX_HEAPS)] = MAX_HEAPS
 
     @field_validator("play")
     @classmethod
     def _check_play(cls, plays: tuple[str, ...]) -> tuple[str, ...]:
         if "misere" in plays:
-            cure = "`values` and `measure: density` give the first misère values"
-            raise InputError(f"the period of an octal game is proved only in normal play; {cure}")
+            hint = "`values` and `measure: density` give the first misère values"
+            raise InputError(f"the period of an octal game is proved only in normal play; {hint}")
         return plays
 
     @classmethod
@@ -52,7 +56,7 @@ class OctalPeriod(OctalMeasure, Periodic):
 
     @classmethod
     def keys_for_period(cls, one: OneGame) -> Json:
-        """The code may stand in the place of the moves."""
+        """Return the keys of a sweep with this one period. The code may stand in the place of the moves."""
         if one.all_but:
             raise InputError("an octal game has no option `all_but`; leave it out")
         if one.code is None:
@@ -70,5 +74,7 @@ class OctalPeriod(OctalMeasure, Periodic):
 
 
 class OctalDensity(OctalMeasure, FirstHeaps):
+    """The P-positions among the first heaps of an octal game."""
+
     def own_columns(self) -> Columns:
         return _NAMES | self.counting_columns()

@@ -13,7 +13,7 @@ _LIKE_A_CODE = re.compile(r"(0?\.|4\.(?=0*[1-7]))[\[(]?[0-7]+([\])]|\.\.\.|…)?
 
 
 class OneGame(NamedTuple):
-    """All but the game are as the user gave them, or None."""
+    """The arguments that name one game. All but the game are as the user gave them, or None."""
 
     game: type[Ruleset]
     moves: object = None

@@ -65,6 +65,8 @@ def _ratios(numerators: Array, denominators: Array) -> Array:
 
 
 class Periodic(Measure):
+    """The period of a sequence of values: proved within `max_heaps`, or only observed if the game has no window."""
+
     name = "period"
     play: Plays = ("normal",)
     values: Literal["nim", "outcome"] = "nim"
@@ -82,6 +84,7 @@ class Periodic(Measure):
 
     @classmethod
     def default_budget(cls, game: type[Ruleset]) -> int:
+        """Return the `max_heaps` of a sweep that gives none."""
         return int(cls.model_fields["max_heaps"].default) if cls.can_prove(game) else OBSERVED_HEAPS
 
     @classmethod
@@ -153,7 +156,8 @@ class Periodic(Measure):
         if rows.size:
             self._refuse_long_word(int(words.sizes.max()), rows.take(np.array([words.sizes.argmax()])).rows()[0])
         memory.require(40 * int(words.offsets[-1]), f"holding words of {words.offsets[-1]:,} terms")
-        terms, octaves = np.empty(words.offsets[-1], np.int64), np.frexp(words.sizes)[1]
+        terms = np.empty(words.offsets[-1], np.int64)
+        octaves = np.frexp(words.sizes)[1]
         for octave in np.unique(octaves[octaves > 0]):
             alike = np.flatnonzero(octaves == octave)
             places = np.arange(words.sizes[alike].max())
@@ -167,11 +171,14 @@ class Periodic(Measure):
         if row[period] is None:
             return None
         self._refuse_long_word(row[preperiod] + row[period], row)
-        return [value if self.nim else min(value, 1) for value in values(row[preperiod] + row[period])]
+        return self._shown_list(values(row[preperiod] + row[period]))
 
     def shown(self, values: Array) -> Array:
-        """Outcomes are shown as 0 for P and 1 for N."""
+        """Return values as `sequence` holds them. Outcomes are shown as 0 for P and 1 for N."""
         return values if self.nim else np.minimum(values, 1)
+
+    def _shown_list(self, values: Sequence[int]) -> list[int]:
+        return list(values) if self.nim else periods.outcomes(values)
 
     def rows_from(self, rows: Batch, variant: Variant, found: Periods, first_terms: FirstTerms) -> Batch:
         """Add a kernel's results to `rows`."""
@@ -208,11 +215,13 @@ class Periodic(Measure):
         if self.terms == "period":
             row["sequence"] = self.word_of(known | row, values)
         elif self.terms:
-            row["sequence"] = [value if self.nim else min(value, 1) for value in values(self.terms)]
+            row["sequence"] = self._shown_list(values(self.terms))
         return row | dict.fromkeys(self.unmeasured())
 
 
 class HeapPeriod(Periodic, HeapMeasure):
+    """The period of a heap game's values, from heap 0."""
+
     @model_validator(mode="after")
     def _check_sets(self) -> Self:
         if isinstance(self.sets, Infinite):
@@ -221,7 +230,10 @@ class HeapPeriod(Periodic, HeapMeasure):
 
     @classmethod
     def keys_for_values(cls, one: OneGame, terms: int) -> Json:
-        """Only a density takes an infinite set, or a move beyond the limit."""
+        """Return the keys of a sweep that lists the first terms.
+
+        Only a density takes an infinite set, or a move beyond the limit.
+        """
         moves = one.read_moves()
         as_density = {"measure": "density", "heaps": terms}
         if moves and moves.is_cofinite and one.game in registry.ALL_BUT_FORMS:
@@ -253,6 +265,8 @@ class HeapPeriod(Periodic, HeapMeasure):
 
 
 class CoinPeriod(CoinMeasure, Periodic):
+    """The period of a coin game's values as the last coin moves out, and the `fixed` ones stay."""
+
     unit = "game"
     fixed: FixedCoins
 

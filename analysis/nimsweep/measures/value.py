@@ -13,10 +13,13 @@ from nimsweep.sources.partitions import Partitions
 
 
 def results(value: int, winning_moves: Iterable[Coins]) -> Row:
+    """Return the result columns of one position."""
     return {"value": value, "outcome": "N" if value else "P", "winning_moves": sorted(map(list, winning_moves))}
 
 
 class CoinValue(CoinMeasure):
+    """The value, the outcome and the winning moves of each of the `positions`."""
+
     name = "value"
     unit = "position"
     positions: Positions

@@ -21,13 +21,13 @@ class AllButHeaps(SumOfHeaps):
         self._values: list[int] = []  # with a pattern, of its preperiod and one period
         self._pattern: Pattern | None = None
 
-    def _reach(self, heap: int) -> None:
+    def _compute_up_to(self, heap: int) -> None:
         with suppress(TooLarge):
             self._values = list(map(Solver(self.game.options, self.misere, PLAIN_EFFORT).value, range(heap + 1)))
             return
-        self._reach_far(heap)
+        self._compute_by_kernel(heap)
 
-    def _reach_far(self, heap: int) -> None:
+    def _compute_by_kernel(self, heap: int) -> None:
         import numpy as np
 
         from nimsweep.batch import Lists
@@ -52,14 +52,17 @@ class AllButHeaps(SumOfHeaps):
 
     def heap_value(self, heap: int) -> int:
         if heap >= len(self._values) and not self._pattern:
-            self._reach(heap)
+            self._compute_up_to(heap)
         if heap < len(self._values) or not self._pattern:
             return self._values[heap]
         turns, place = divmod(heap - self._pattern.preperiod, self._pattern.period)
         return self._values[self._pattern.preperiod + place] + turns * self._pattern.saltus
 
     def _heaps_with_value(self, value: int) -> Iterator[int]:
-        """The saltus is positive, so each place in the period has the value at most once."""
+        """Yield the heaps with this value.
+
+        The saltus is positive, so each place in the period has the value at most once.
+        """
         for heap, first in enumerate(self._values):
             if first == value:
                 yield heap
@@ -74,6 +77,6 @@ class AllButHeaps(SumOfHeaps):
     def reason(self, position: Heaps) -> str:
         words = periods.explain(None, position)
         if self._pattern:
-            words = "The values have period {period} and saltus {saltus} from heap {preperiod} on."
-            words = words.format_map(self._pattern._asdict())
+            preperiod, period, saltus = self._pattern
+            words = f"The values have period {period} and saltus {saltus} from heap {preperiod} on."
         return f"{words}\n{self.explain_the_sum(position)}" if len(position) > 1 else words

@@ -1,4 +1,4 @@
-"""The analysis of single positions, for `solve` and `graph`, and its plain path. Nothing heavy is imported."""
+"""What every analysis of single positions offers, for `solve` and `graph`. Nothing heavy is imported."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +14,8 @@ Heaps = tuple[Any, ...]  # a sum: each part is a heap, or another position of a 
 
 
 class Analysis(ABC, Generic[P]):
+    """Reads the positions of one game, and gives each one's value, its moves and the reason for the answer."""
+
     takes: ClassVar[tuple[str, ...]] = ("moves",)  # of the options `moves`, `code` and `max_heaps`
     default_budget: ClassVar[int] = 10**8
     has_values: ClassVar[bool] = True  # else `value` only tells P (0) from N
@@ -22,7 +24,9 @@ class Analysis(ABC, Generic[P]):
     solves_misere: ClassVar[bool] = True  # else the plain path of its kind does
 
     def __init__(self, game: Any, misere: bool, max_heaps: int) -> None:
-        self.game, self.misere, self.max_heaps = game, misere, max_heaps
+        self.game = game
+        self.misere = misere
+        self.max_heaps = max_heaps
 
     @staticmethod
     def read_options(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -60,6 +64,7 @@ class Analysis(ABC, Generic[P]):
         return [option for option in dict.fromkeys(self.options(position)) if self.value(option) == value]
 
     def reason(self, position: P) -> str:
+        """Say in a sentence or two why the position has its value."""
         values = sorted(set(map(self.value, self.options(position))))
         if not values:
             return "There is no move."
@@ -68,11 +73,15 @@ class Analysis(ABC, Generic[P]):
         return f"The value is the mex of the options' values, {listing(values)}."
 
     def show(self, position: P) -> str:
+        """Write a position as the commands print it."""
         return (",".join(map(str, position)) or "(none)") if isinstance(position, tuple) else str(position)
 
 
 class SumOfHeaps(Analysis[Heaps]):
-    """A move changes one heap, and a split heap is listed as its parts, in its place."""
+    """Positions that are sums of heaps.
+
+    A move changes one heap, and a split heap is listed as its parts, in its place.
+    """
 
     part = "heap"
 
@@ -107,7 +116,7 @@ class SumOfHeaps(Analysis[Heaps]):
         return nim_sum(map(self.heap_value, self._largest_first(position)))
 
     def _largest_first(self, position: Heaps) -> Iterable[Any]:
-        """The values of the smaller heaps are found on the way to that of the largest."""
+        """Order the heaps so that the values of the smaller are found on the way to that of the largest."""
         return sorted(position, reverse=True)
 
     def moves_to(self, position: Heaps, value: int) -> list[Heaps]:

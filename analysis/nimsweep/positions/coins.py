@@ -26,8 +26,8 @@ _LARGE_TABLE, _FEW_BELOW = 10**8, 10**6
 _SEARCHED = "No formula covers these steps, so the positions below this one were searched."
 
 
-class _Searching(Analysis[Coins]):
-    """With restricted steps, a small position is searched in Python and a large one by a kernel."""
+class _SearchedCoins(Analysis[Coins]):
+    """Positions that may need a search: in Python if they are small, and else by a kernel."""
 
     has_coins = True
 
@@ -53,7 +53,9 @@ class _Searching(Analysis[Coins]):
         return self._by_kernel(position)
 
 
-class _WithFormulas(_Searching):
+class _WithFormulas(_SearchedCoins):
+    """Positions of a game that has a formula where any step is allowed."""
+
     game: Welter | SilverDollar
 
     def __init__(self, game: Welter | SilverDollar, misere: bool, max_heaps: int) -> None:
@@ -65,9 +67,9 @@ class _WithFormulas(_Searching):
 
     @cached_property
     def _table(self) -> Callable[[Coins], int]:
-        from nimsweep.engines.coins.value_tables import Restricted
+        from nimsweep.engines.coins.value_tables import ValueTables
 
-        return Restricted(self.game, self.misere).value
+        return ValueTables(self.game, self.misere).value
 
     def _by_kernel(self, position: Coins) -> int:
         return self._table(position)
@@ -97,7 +99,7 @@ class WelterCoins(_WithFormulas):
 
 
 class SilverDollarCoins(_WithFormulas):
-    """With restricted steps and normal play, each live gap is a heap."""
+    """Positions of the silver dollar. With restricted steps and normal play, each live gap is a heap."""
 
     takes = ("moves", "max_heaps")
 
@@ -116,8 +118,11 @@ class SilverDollarCoins(_WithFormulas):
         return f"The live gaps, {listing(gaps)}, {words}.\n{self._heap_value.reason(())}"
 
 
-class DollarCoins(_Searching):
-    """The dollar is known by its square in the position that is read. Coins in the bag are shown on square 0."""
+class DollarCoins(_SearchedCoins):
+    """Positions of the game with the dollar.
+
+    The dollar is known by its square in the position that is read. Coins in the bag are shown on square 0.
+    """
 
     has_values = False
     can_be_added = False
@@ -136,7 +141,8 @@ class DollarCoins(_Searching):
         if self._square not in coins:
             raise InputError(f"square {self._square} is empty, so the dollar cannot be on it")
         self.game.place = coins.index(self._square)
-        self._solver, self._tables = Solver(self.options, effort=PLAIN_EFFORT), {}
+        self._solver = Solver(self.options, effort=PLAIN_EFFORT)
+        self._tables = {}
         return coins
 
     def _by_kernel(self, position: Coins) -> int:
@@ -147,7 +153,8 @@ class DollarCoins(_Searching):
 
         coins = tuple(square - 1 for square in position if square)
         if len(self._tables.get(len(coins), ())) <= rank(coins):
-            place, steps = self.game.place - position.count(0), np.array(self.game.moves)
+            place = self.game.place - position.count(0)
+            steps = np.array(self.game.moves)
             table = coin_sieve.solve_dollar(coins[-1] + 1, len(coins), place, steps, self.game.bagging_wins)
             self._tables[len(coins)] = table
         return int(self._tables[len(coins)][rank(coins)])
@@ -169,7 +176,7 @@ class DollarCoins(_Searching):
 
 
 class DollarVariantCoins(DollarCoins):
-    """A variant has neither the formula nor the kernel."""
+    """Positions of a variant of the game with the dollar, which has neither the formula nor the kernel."""
 
     def value(self, position: Coins) -> int:
         self._solver.allow(UNLIMITED)

@@ -34,7 +34,7 @@ class OctalHeaps(SumOfHeaps):
         self._values: list[int] | Array = []
         self._cycle: Period | None = None
 
-    def _reach(self, heap: int) -> None:
+    def _compute_up_to(self, heap: int) -> None:
         heaps = min(heap + 1, self.max_heaps)
         with suppress(TooLarge):
             self._cycle, self._values = self.game.prove(heaps, PLAIN_EFFORT)
@@ -54,7 +54,10 @@ class OctalHeaps(SumOfHeaps):
         return self.game.options(heap)
 
     def _largest_listed_part(self, heap: int) -> int | None:
-        """A split with a larger part has the value of one with a period less."""
+        """Return a bound on the smaller part of the splits that are listed, or None if all are.
+
+        A split with a larger part has the value of one with a period less.
+        """
         if self._cycle and heap > limits.SPLIT_HEAP and self.game.places(TWO_HEAPS):
             return sum(self._cycle)
         return None
@@ -67,7 +70,7 @@ class OctalHeaps(SumOfHeaps):
         if isinstance(heap, Split):
             return nim_sum(map(self.heap_value, heap.parts))  # type: ignore[arg-type]
         if heap >= len(self._values) and not self._cycle:
-            self._reach(heap)
+            self._compute_up_to(heap)
         return int(self._values[periods.stand_in(heap, self._cycle)])
 
     def reason(self, position: Heaps) -> str:

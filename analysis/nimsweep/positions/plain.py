@@ -13,6 +13,8 @@ from nimsweep.positions.analysis import Analysis, Heaps, SumOfHeaps
 
 
 class PlainHeaps(SumOfHeaps):
+    """Sums of positions of any heap game."""
+
     def __init__(self, game: Ruleset, misere: bool, max_heaps: int) -> None:
         super().__init__(game, misere, max_heaps)
         self._solver = GuardedSolver(game, misere)
@@ -27,7 +29,10 @@ class PlainHeaps(SumOfHeaps):
         return positions
 
     def read(self, position: object) -> Heaps:
-        """A heap stands for its `start`. In a list, a tuple is a position as it stands, such as a winning move has."""
+        """Read a sum.
+
+        A heap stands for its `start`. In a list, a tuple is a position as it stands, such as a winning move has.
+        """
         if isinstance(position, list | tuple) and position and all(isinstance(part, tuple) for part in position):
             return tuple(position)
         heaps = super().read(position)
@@ -57,6 +62,8 @@ class PlainHeaps(SumOfHeaps):
 
 
 class PlainCoins(Analysis[Coins]):
+    """Positions of any coin game."""
+
     has_coins = True
 
     def __init__(self, game: Ruleset, misere: bool, max_heaps: int) -> None:
@@ -109,4 +116,6 @@ class OfFunction(Analysis[Position]):
         return super().reason(position)
 
     def show(self, position: Position) -> str:
-        return " + ".join(map(self.show, position.parts)) or "(none)" if isinstance(position, Split) else str(position)
+        if isinstance(position, Split):
+            return " + ".join(map(self.show, position.parts)) or "(none)"
+        return str(position)

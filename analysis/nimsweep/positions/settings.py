@@ -1,4 +1,8 @@
-"""The options of `solve` and `graph`: checking them, and making the analysis that they ask for."""
+"""The options of `solve` and `graph`: checking them, and making the analysis that they ask for.
+
+They are checked without pydantic, which takes longer to import than most positions take to solve. The words of each
+choice, the limits and the check of parameters are those of a sweep.
+"""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -23,6 +27,7 @@ class Setting(NamedTuple):
 
 
 def refuse_others(name: str, given: dict[str, Any], known: list[str]) -> None:
+    """Raise `InputError` for an option that is not among the known ones of the game with this name."""
     if unknown := sorted(given.keys() - known):
         what = "misère form" if unknown[0] == "misere" else f"option `{unknown[0]}`"
         raise InputError(f"{name} has no {what}; leave it out")
@@ -52,25 +57,26 @@ def read(game: type[Ruleset], given: dict[str, Any]) -> Setting:
     declared = traits(game)
     if "bag" in declared.choices and given.keys() & {"dollar", "bag"}:
         return _with_the_dollar(game, given)
-    engine: type[Analysis[Any]] = engine_for(game, "position")
-    keywords = engine.read_options(given)
-    known = [*engine.takes, *declared.choices, "parameters"]
+    solver: type[Analysis[Any]] = engine_for(game, "position")
+    keywords = solver.read_options(given)
+    known = [*solver.takes, *declared.choices, "parameters"]
     refuse_others(game.name, given, [*known, "misere"] if declared.has_misere else known)
     if declared.needs_moves and "moves" not in given:
         raise InputError(f"the {game.name} game needs its moves, as in --moves 1,3,7")
     keywords |= _parameters(game, given.get("parameters", {}))
     keywords |= {key: choice(key, given[key], words) for key, words in declared.choices.items() if key in given}
-    max_heaps = numbers.bounded(given.get("max_heaps", engine.default_budget), 1, limits.MAX_HEAPS, "max_heaps:")
+    max_heaps = numbers.bounded(given.get("max_heaps", solver.default_budget), 1, limits.MAX_HEAPS, "max_heaps:")
     return Setting(game, keywords, "misere" in given, max_heaps)
 
 
 def analysis(setting: Setting, moves: tuple[int, ...] | None) -> Analysis[Any]:
+    """Return the analysis of a game with these moves."""
     rules = guarded.make(setting.game, moves, **setting.keywords)
     if setting.dollar is not None:
         dollar = with_the_dollar(rules, setting.keywords["bag"] == "wins")
         with_dollar: Callable[[Dollar, int], Analysis[Any]] = engine_for(type(dollar), "position")
         return with_dollar(dollar, setting.dollar)
-    engine: type[Analysis[Any]] = engine_for(setting.game, "position")
-    if setting.misere and not engine.solves_misere:
-        engine = plain_path(setting.game, "position")
-    return engine(rules, setting.misere, setting.max_heaps)
+    solver: type[Analysis[Any]] = engine_for(setting.game, "position")
+    if setting.misere and not solver.solves_misere:
+        solver = plain_path(setting.game, "position")
+    return solver(rules, setting.misere, setting.max_heaps)

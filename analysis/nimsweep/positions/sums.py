@@ -12,6 +12,8 @@ Parts = tuple[Any, ...]  # a position of each game
 
 
 class Sum(Analysis[Parts]):
+    """A sum with a position of each of several games."""
+
     def __init__(self, analyses: Sequence[Analysis[Any]]) -> None:
         super().__init__(None, any(analysis.misere for analysis in analyses), 0)
         self._analyses = analyses
@@ -30,7 +32,8 @@ class Sum(Analysis[Parts]):
         return nim_sum(self._values(position))
 
     def moves_to(self, position: Parts, value: int) -> list[Parts]:
-        values, change = self._values(position), self.value(position) ^ value
+        values = self._values(position)
+        change = self.value(position) ^ value
         return [
             (*position[:i], option, *position[i + 1 :])
             for i, analysis in enumerate(self._analyses)
@@ -53,7 +56,7 @@ class MisereSearch(Analysis[Parts]):
         self._solver = Solver(lambda parts: map(self._ordered, of_sum.options(parts)), True, limits.MISERE_SUM)
 
     def _ordered(self, position: Parts) -> Parts:
-        """The order of the heaps of one game does not matter, so only one is searched."""
+        """Return the one order of the heaps that is searched, as their order does not matter."""
         return tuple(sorted(position, key=hash)) if isinstance(self._of_sum, SumOfHeaps) else position
 
     def read(self, position: object) -> Parts:

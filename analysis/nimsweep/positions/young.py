@@ -16,7 +16,8 @@ _LISTED_HOOKS = 60
 
 
 def hook_lengths(rows: Diagram) -> list[int]:
-    """
+    """Return the hook length of each cell, row by row.
+
     >>> hook_lengths((4, 3, 1))
     [6, 4, 3, 1, 4, 2, 1, 1]
     """
@@ -24,11 +25,15 @@ def hook_lengths(rows: Diagram) -> list[int]:
 
 
 class YoungDiagrams(Analysis[Diagram]):
-    """There are as many coins as the diagram that was read has rows. Empty rows are left out of an answer."""
+    """The positions of a coin game, read and shown as Young diagrams.
+
+    There are as many coins as the diagram that was read has rows. Empty rows are left out of an answer.
+    """
 
     def __init__(self, of_coins: Analysis[Any]) -> None:
         super().__init__(of_coins.game, of_coins.misere, of_coins.max_heaps)
-        self._of_coins, self._count = of_coins, 0
+        self._of_coins = of_coins
+        self._count = 0
 
     def _coins(self, rows: Diagram) -> Coins:
         return tuple(row + i for i, row in enumerate([0] * (self._count - len(rows)) + list(reversed(rows))))

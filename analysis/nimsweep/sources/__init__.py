@@ -1,1 +1,4 @@
-"""What a sweep runs over: one file for each form of `sets:`, listed in `forms`."""
+"""What a sweep runs over: the forms of `sets:`, `fixed:`, `positions:` and `codes:`, which `forms` lists.
+
+A source numbers its sets. These numbers are their ranks, and a shard computes a range of them.
+"""

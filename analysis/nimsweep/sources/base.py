@@ -86,6 +86,7 @@ class Source(Strict):
         return {}
 
     def schema_in(self) -> Schema:
+        """Return the columns that `where` may read."""
         shape: Schema = {self._role: "list", "size": "int", "max_move": "int"}
         shape |= dict.fromkeys(self.parameters(), "int")
         return shape | self.carried()
@@ -103,7 +104,7 @@ class Source(Strict):
         return []
 
     def input_notes(self) -> list[str]:
-        """Say how each of those files was read."""
+        """Say how each of the user's files was read."""
         return []
 
     def warnings(self) -> list[str]:
@@ -118,6 +119,7 @@ class Source(Strict):
         """Say which sets these are, before `where`."""
 
     def words(self, nouns: Nouns) -> str:
+        """Say which sets these are, with `where`."""
         words = self.describe(nouns)
         if not self.where:
             return words
@@ -136,9 +138,11 @@ class Source(Strict):
         return 0
 
     def take(self, ranks: range) -> Batch:
+        """Return the sets with these ranks that meet `where`."""
         batch = self.generate(ranks)
         return batch.take(self.where.matching(batch)) if self.where else batch
 
     def batch(self, sets: Lists, **parameters: Any) -> Batch:
+        """Return these sets as rows, with the columns that every source has."""
         columns = {self._role: sets, "size": sets.sizes, "max_move": sets.last, **parameters}
         return Batch(len(sets), columns, labels=(self._role, *parameters))

@@ -19,16 +19,17 @@ from nimsweep.sources.copied import Carry, Copied
 if TYPE_CHECKING:
     import polars as pl
 
-_FACTS: Schema = {"code": "text", "standard_form": "text", "max_move": "int"}
+_COLUMNS: Schema = {"code": "text", "standard_form": "text", "max_move": "int"}
 _NAMED = 6  # more codes are only counted in a sentence
 
 
-def facts_of(game: Octal) -> Row:
+def code_columns(game: Octal) -> Row:
+    """Return the columns that follow from the code alone."""
     return {"code": game.code, "standard_form": game.standard_form().code, "max_move": game.last_place}
 
 
 def _read_list(value: object) -> tuple[str, ...]:
-    """A code that is repeated counts once."""
+    """Read a list of codes. A code that is repeated counts once."""
     if isinstance(value, str):
         value = re.findall(r"[^\s,;]+(?: \.\.\.)?", without_brackets(as_typed(value)))
     codes = []
@@ -49,7 +50,7 @@ _Listed = Annotated[
 
 
 class Codes(Copied):
-    """With `digits`, the rank of a code is the octal number that its digits make."""
+    """The codes of a sweep. With `digits`, the rank of a code is the octal number that its digits make."""
 
     key = "digits"
     listed: _Listed | None = Field(None, alias="list")
@@ -100,24 +101,23 @@ class Codes(Copied):
         return pl.Series(self._kept)
 
     def schema_in(self) -> Schema:
-        return _FACTS | self.carried()
+        return _COLUMNS | self.carried()
 
     def describe(self, nouns: Nouns) -> str:
         if self.digits:
             forms = in_a_list([f"{leading}.{'d' * self.digits}" for leading in sorted(self.leading or [0])])
             return f"all codes {forms}{' in standard form' if self.standard else ''}"
+        if len(self._kept) > _NAMED and self.file:
+            return f"{plural(len(self._kept), 'code')} from a file"
         if len(self._kept) > _NAMED:
-            return (
-                f"{plural(len(self._kept), 'code')} from a file"
-                if self.file
-                else plural(len(self._kept), "listed code")
-            )
+            return plural(len(self._kept), "listed code")
         return f"the code{'s' if len(self._kept) > 1 else ''} {in_a_list(self._kept)}"
 
     def spans(self) -> list[range]:
         if not self.digits:
             return [range(len(self._kept))]
-        run, leadings = 8 ** (self.digits - 1), sorted(self.leading or [0])  # a run shares its first digit
+        run = 8 ** (self.digits - 1)  # the codes that share their first digit
+        leadings = sorted(self.leading or [0])
         if self.standard:
             return [range((8 * d0 + d1) * run, (8 * d0 + d1 + 1) * run) for d0 in leadings for d1 in (1, 3, 5, 7)]
         return [range(max(1, 8 * d0 * run), 8 * (d0 + 1) * run) for d0 in leadings]
@@ -127,7 +127,9 @@ class Codes(Copied):
         if self.digits:
             numerals = (f"{rank:0{self.digits + 1}o}" for rank in ranks)
             codes = [f"{numeral[0]}.{numeral[1:]}".rstrip("0") for numeral in numerals]
-        return self._with_carried(Batch.of([facts_of(Octal(code=code)) for code in codes], _FACTS, ("code",)), ranks)
+        return self._with_carried(
+            Batch.of([code_columns(Octal(code=code)) for code in codes], _COLUMNS, ("code",)), ranks
+        )
 
 
 def _read(value: Any, info: ValidationInfo) -> Codes:

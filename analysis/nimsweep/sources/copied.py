@@ -22,7 +22,7 @@ _KIND_WORDS = {"int": "whole numbers", "float": "fractions", "bool": "true or fa
 
 
 def _by_name(value: Any) -> Any:
-    """Columns that are only listed keep their headings as names."""
+    """Read `carry` as a mapping. Columns that are only listed keep their headings as names."""
     listed = [value] if isinstance(value, str) else value
     if isinstance(listed, list | tuple) and all(isinstance(heading, str) for heading in listed):
         return {heading: heading for heading in listed}
@@ -69,6 +69,7 @@ class Copied(Source):
 
     @cached_property
     def _copy(self) -> str:
+        """The path of the copy in the results folder, which is named by its contents."""
         content = self._role.encode() + self._content() + (repr(self._carried).encode() if self._carried else b"")
         return f"inputs/{hashlib.sha256(content).hexdigest()[:20]}.parquet"
 

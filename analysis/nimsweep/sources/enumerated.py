@@ -91,6 +91,8 @@ def following(first: list[int], sizes: Sequence[int]) -> Iterator[list[int]]:
 
 
 class Enumerated(Source):
+    """Every set of these sizes, up to a largest item."""
+
     key = "max"
     size: Sizes | None = None
     max: Square | None = None
@@ -122,9 +124,11 @@ class Enumerated(Source):
         return [top + shift for top in self.max_move if top + shift]
 
     def _below(self, top: int) -> int:
+        """Count the sets whose largest item is below `top`."""
         return (count_symmetric if self.symmetric else count_within)(top - 1, self._sizes)
 
     def _top_of(self, rank: int) -> int:
+        """Return the largest item of the set with this rank."""
         return bisect_right(range(1, self._tops[-1] + 1), rank, key=self._below)
 
     def describe(self, nouns: Nouns) -> str:

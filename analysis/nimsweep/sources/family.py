@@ -20,7 +20,8 @@ from nimsweep.sources.grid import Grid, Ranges, ranges_in_words
 
 def _split(text: str) -> list[str]:
     """Split at the commas outside brackets."""
-    items, depth = [""], 0
+    items = [""]
+    depth = 0
     for letter in text:
         depth += (letter in "([{") - (letter in ")]}")
         if letter == "," and not depth:
@@ -44,6 +45,8 @@ def _text(value: Any) -> str:
 
 
 class Family(Source):
+    """A set for each point of a grid, with its items given by expressions."""
+
     key = "family"
     family: Annotated[str, BeforeValidator(_text)]
     grid: Ranges = Field(alias="for", min_length=1)
@@ -72,7 +75,7 @@ class Family(Source):
         return self.grid
 
     def identity(self) -> object:
-        """The end of the first range is left out, as raising it only appends."""
+        """Return what decides the ranks. The end of the first range is left out, as raising it only appends."""
         (name, values), *rest = self.plain()["for"].items()
         first = span.start if isinstance(span := self.grid[name], range) else values
         return self.plain() | {"for": [(name, first), *rest]}
@@ -84,6 +87,7 @@ class Family(Source):
         return self._grid.spans()
 
     def _points(self, ranks: range) -> Batch:
+        """Return the points of the grid with these ranks, less those that `where` already rules out."""
         points = self._grid.take(ranks)
         if self.where:  # now, so that it can rule out points that have no set
             return points.take(self.where.guard(self.grid).matching(points))

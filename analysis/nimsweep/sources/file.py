@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class _CopiedSets(Copied):
+    """Sets that were read from a file."""
+
     _sets: Lists = PrivateAttr()
 
     def _content(self) -> bytes:
@@ -40,6 +42,8 @@ class _CopiedSets(Copied):
 
 
 class File(_CopiedSets):
+    """The sets of a table, one a row."""
+
     key = "file"
     file: str
     columns: Several[str] | None = None
@@ -66,6 +70,8 @@ class File(_CopiedSets):
 
 
 class BFile(_CopiedSets):
+    """One set: the terms of a b-file of the OEIS."""
+
     key = "bfile"
     bfile: str
 

@@ -38,7 +38,7 @@ def _end(text: str) -> Expression:
 
 
 def _has_a_name(value: object) -> bool:
-    """The e of 1e6 is none."""
+    """Return whether a range as typed uses a name. The e of 1e6 is none."""
     return isinstance(value, str) and bool(re.search(r"[^\W\d_eE]|(?<![\d.])[eE]|\.\.[eE]", value))
 
 
@@ -81,13 +81,15 @@ class _Runs(NamedTuple):
                 firsts, lasts = _numbers(values.first, earlier), _numbers(values.last, earlier)
             lengths = np.maximum(lasts - firsts + 1, 0)
         else:
-            firsts, lengths = np.zeros(earlier.size, np.int64), np.full(earlier.size, len(values))
+            firsts = np.zeros(earlier.size, np.int64)
+            lengths = np.full(earlier.size, len(values))
         _refuse_too_many(np.sum(lengths, dtype=float))
         return _Runs(earlier, name, values, firsts, np.concatenate([[0], np.cumsum(lengths)]))
 
     def take(self, ranks: Array) -> Batch:
         run = np.searchsorted(self.offsets, ranks, "right") - 1
-        points, index = self.earlier.take(run), ranks - self.offsets[run]
+        points = self.earlier.take(run)
+        index = ranks - self.offsets[run]
         points.put(self.name, self.firsts[run] + index if isinstance(self.values, Between) else _at(self.values, index))
         points.labels += (self.name,)
         return points
@@ -114,13 +116,18 @@ def _refuse_too_many(points: float) -> None:
 
 
 class Grid:
+    """The points of some named ranges, by rank."""
+
     def __init__(self, ranges: Mapping[str, Sequence[int] | Between]) -> None:
         self._ranges = ranges
         self._plain = {name: values for name, values in ranges.items() if not isinstance(values, Between)}
 
     @cached_property
     def _last_runs(self) -> _Runs | None:
-        """Where a range uses a name, the choices of all names but the last are written out."""
+        """The runs of the last name, or None if no range uses a name.
+
+        Where a range uses a name, the choices of all names but the last are written out.
+        """
         if len(self._plain) == len(self._ranges):
             return None
         (name, values), *later = self._ranges.items()
@@ -148,7 +155,8 @@ class Grid:
         return [range(points)]
 
     def take(self, ranks: range) -> Batch:
-        columns, rest = {}, np.arange(ranks.start, ranks.stop)
+        columns = {}
+        rest = np.arange(ranks.start, ranks.stop)
         if self._last_runs:
             return self._last_runs.take(rest)
         for name, values in reversed(self._plain.items()):
@@ -160,7 +168,7 @@ class Grid:
         return 0
 
     def identity(self) -> None:
-        """The ranges are among the keys of the measure."""
+        """Return nothing, as the ranges are among the keys of the measure."""
 
 
 def ranges_in_words(ranges: Ranges) -> str:

@@ -47,6 +47,8 @@ NAMED: dict[str, Callable[[int], Array]] = {
 
 
 class Infinite(Source):
+    """Infinite sets of moves, each known by a name."""
+
     finite = False
 
     @abstractmethod
@@ -76,6 +78,8 @@ class Infinite(Source):
 
 
 class Named(Infinite):
+    """Sets with names of their own, such as the squares."""
+
     key = "named"
     named: Several[str]
 
@@ -96,6 +100,8 @@ class Named(Infinite):
 
 
 class Formula(Infinite):
+    """The values of an increasing expression in n, from 1."""
+
     key = "sequence"
     sequence: Expression
 
@@ -110,8 +116,13 @@ class Formula(Infinite):
         return (self.sequence.text,)
 
     def members(self, name: str, limit: int) -> Array:
-        """Terms are checked up to the limit, and through the first hundred if they fit 64 bits."""
-        parts, n, step = [np.zeros(1)], 1, 1
+        """Return the moves below `limit`.
+
+        Terms are checked up to the limit, and through the first hundred if they fit 64 bits.
+        """
+        parts = [np.zeros(1)]
+        n = 1
+        step = 1
         while (short := parts[-1][-1] < limit) or n <= 100:
             try:
                 terms = self.sequence.evaluate(Batch(step, {"n": np.arange(n, n + step)}, labels=("n",)))[0]
@@ -128,5 +139,6 @@ class Formula(Infinite):
                 if wrong.any():
                     raise InputError(f"{excerpt(self.sequence.text)} {fault} at n = {n + wrong.argmax()}")
             parts.append(terms)
-            n, step = n + step, min(2 * step, 1 << 20)
+            n = n + step
+            step = min(2 * step, 1 << 20)
         return np.concatenate([part[part < limit].astype(np.int64) for part in parts[1:]])

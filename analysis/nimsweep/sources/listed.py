@@ -16,6 +16,8 @@ _NAMED, _LETTERS = 4, 40  # more sets, or longer ones, are only counted in a sen
 
 
 class Listed(Source):
+    """The sets that are written out."""
+
     key = "list"
     sets: list[Any] = Field(alias="list")
 

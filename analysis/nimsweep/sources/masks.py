@@ -11,8 +11,11 @@ from nimsweep.kernels.lazy import subsets
 
 
 class Masks(Lists):
+    """A column of sets, in which bit i of a mask stands for the move i + 1."""
+
     def __init__(self, masks: NDArray[np.uint64], last: Array) -> None:
-        self.masks, self.last = masks, last
+        self.masks = masks
+        self.last = last
 
     def _bits(self) -> Array:
         return np.unpackbits(self.masks.astype("<u8").view(np.uint8), bitorder="little").reshape(-1, 64)

@@ -21,7 +21,7 @@ def _product(steps: Batch, inner: Batch) -> Batch:
 
 @dataclass
 class Pairs:
-    """The steps change slowest, so that a batch can share the work for them."""
+    """Each of `steps` with each of `inner`. The steps change slowest, so that a batch can share the work for them."""
 
     steps: Ranked | None
     inner: Ranked
@@ -43,6 +43,7 @@ class Pairs:
         return [self.steps.identity(), self.inner.identity(), [(s.start, s.stop) for s in self.inner.spans()]]
 
     def _inner_ranks(self, start: int, stop: int) -> Iterator[range]:
+        """Yield the inner ranks from the one at the place `start` among them up to that at `stop`."""
         for span in self.inner.spans():
             if ranks := span[max(start, 0) : max(stop, 0)]:
                 yield ranks
@@ -50,7 +51,8 @@ class Pairs:
 
     def _blocks(self, ranks: range) -> Iterator[tuple[range, list[range]]]:
         """Yield ranks of steps, with the inner ranks that each of them is paired with."""
-        count, at = self._count(), ranks.start
+        count = self._count()
+        at = ranks.start
         while at < ranks.stop:
             outer, start = divmod(at, count)
             whole = 0 if start else (ranks.stop - at) // count

@@ -17,6 +17,8 @@ from nimsweep.sources.base import Nouns, Source
 
 
 class Partitions(Source):
+    """The coins of every Young diagram with these numbers of cells."""
+
     key = "partitions"
     partitions: Annotated[Sequence[int], *span(1, limits.CELLS)]
 
@@ -44,7 +46,7 @@ class Partitions(Source):
         return np.cumsum(self._counts[list(self.partitions), -1])
 
     def identity(self) -> object:
-        """The end of a range is left out, as raising it only appends."""
+        """Return what decides the ranks. The end of a range is left out, as raising it only appends."""
         if isinstance(self.partitions, range):
             return self.plain() | {"partitions": {"from": self.partitions[0]}}
         return self.plain()
@@ -57,13 +59,16 @@ class Partitions(Source):
 
     def _parts(self, cells: Array, ranks: Array) -> Lists:
         """Return the partitions with these ranks in lexicographic order, choosing the first part of all, and so on."""
-        counts, width = self._counts, len(self._counts)
+        counts = self._counts
+        width = len(self._counts)
         starts = np.cumsum(counts[:, -1] + 1) - counts[:, -1] - 1
         ascending = (starts[:, None] + counts).ravel()  # so that one search serves every number of cells
-        parts, left = [], cells
+        parts = []
+        left = cells
         while left.any():
             part = np.where(left > 0, np.searchsorted(ascending, starts[left] + ranks, "right") % width, 0)
-            ranks, left = np.where(left > 0, ranks - counts[left, part - 1], 0), left - part
+            ranks = np.where(left > 0, ranks - counts[left, part - 1], 0)
+            left = left - part
             parts.append(part)
         table = np.array(parts, np.int32).T
         return Lists.sized(np.count_nonzero(table, axis=1), table[table > 0])

@@ -28,6 +28,8 @@ _COUNTED = 10_000  # the sizes in a larger sample are only estimated
 
 
 class Network(NamedTuple):
+    """The sizes and keys of the Feistel network that shuffles the ranks."""
+
     half: int  # bits in each half of a rank
     width: int  # bits in its arithmetic
     keys: list[int]
@@ -43,7 +45,8 @@ class Network(NamedTuple):
 def shuffle(ranks: Array, count: int, network: Network) -> Array:
     """Apply a pseudorandom permutation of range(count)."""
     half, width, keys = network
-    ranks, outside = ranks.astype(object), np.ones(len(ranks), bool)
+    ranks = ranks.astype(object)
+    outside = np.ones(len(ranks), bool)
     while outside.any():  # what lands beyond `count` goes round again
         left, right = ranks[outside] >> half, ranks[outside] % (1 << half)
         for key in keys[2:]:
@@ -61,6 +64,8 @@ def _cut(numbers: Array | list[int], bit: int) -> "Numbers":
 
 
 class Sampled(Source):
+    """A uniform sample of sets, without repeats."""
+
     key = "random"
     random: Annotated[int, *number(1, 2**62)]
     size: Sizes | None = None
@@ -89,7 +94,8 @@ class Sampled(Source):
     @cached_property
     def _binomials(self) -> Array:
         """Row k holds C(n, k) for every item n, counted from 0, or the number of sets where that is less."""
-        items, count = self.max + 1 - self.origin, self._firsts[-1]
+        items = self.max + 1 - self.origin
+        count = self._firsts[-1]
         rows = [np.ones(items, np.uint64 if count * items < 2**64 else object)]
         for _ in range(max(self._counts)):
             rows.append(np.minimum(np.cumsum(rows[-1]) - rows[-1], count, dtype=rows[0].dtype))
@@ -139,7 +145,8 @@ class Sampled(Source):
         return [range(self.random)]
 
     def _in_python(self, ranks: Array) -> Lists:
-        firsts, binomials = np.array(self._firsts, object), self._binomials
+        firsts = np.array(self._firsts, object)
+        binomials = self._binomials
         rest = shuffle(ranks, self._firsts[-1], self._network)
         classes = np.searchsorted(firsts, rest, "right") - 1
         rest -= firsts[classes]
@@ -153,10 +160,12 @@ class Sampled(Source):
         return sets
 
     def _compiled(self, ranks: Array) -> Lists:
-        (half, width, keys), (*firsts, count) = self._network, self._firsts
+        (half, width, keys) = self._network
+        (*firsts, count) = self._firsts
         rest = sampling.shuffle(_cut(ranks, half), _cut([count - 1], half), half, width, _cut(keys, 64))
         sizes = np.array(list(self._counts))[sampling.classify(rest, _cut(firsts, half), half)]
-        offsets, choices = Lists.sized(sizes, None).offsets, self.max + 1 - self.origin
+        offsets = Lists.sized(sizes, None).offsets
+        choices = self.max + 1 - self.origin
         return Lists(offsets, sampling.unrank(rest, offsets, self._cut_binomials, choices, half))
 
     def generate(self, ranks: range) -> Batch:

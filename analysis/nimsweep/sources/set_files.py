@@ -53,24 +53,27 @@ def _refuse_too_many(numbers: int) -> None:
 
 def _checked(plain: Lists, source: Source, typed: Callable[[int], object], place: Callable[[int], str]) -> Lists:
     """Sort each set. One that is empty or unfit is read from `typed(row)` by the usual parser, or is empty if None."""
-    _refuse_too_many(total := len(plain.items))
+    total = len(plain.items)
+    _refuse_too_many(total)
     rows = np.repeat(np.arange(len(plain)), plain.sizes)
     keys = np.sort(rows << 32 | np.clip(plain.items + 1, 0, limits.MOVE + 2), kind="stable")  # by row, then by item
-    items, is_repeated = (keys % 2**32 - 1).astype(np.int32), np.diff(keys, prepend=-1) == 0
+    items = (keys % 2**32 - 1).astype(np.int32)
+    is_repeated = np.diff(keys, prepend=-1) == 0
     unfit = plain.sizes == 0
     unfit[rows[(items < source.origin) | (items > limits.MOVE) | is_repeated]] = True
     others = {}
     for row in np.flatnonzero(unfit).tolist():
         try:
-            others[row] = (
-                ()
-                if (value := typed(row)) is None
-                else source.read(words_in(value) if isinstance(value, str) else value)
-            )
+            value = typed(row)
+            if isinstance(value, str):
+                value = words_in(value)
+            others[row] = () if value is None else source.read(value)
         except InputError as error:
             raise InputError(f"{place(row)}: {error}") from None
-        _refuse_too_many(total := total + len(others[row]) - plain.sizes[row])
-    read, order = Lists.of(list(others.values())), np.arange(len(plain))
+        total += len(others[row]) - plain.sizes[row]
+        _refuse_too_many(total)
+    read = Lists.of(list(others.values()))
+    order = np.arange(len(plain))
     order[unfit] = len(plain) + np.arange(len(read))
     both = Lists.sized(np.concatenate([plain.sizes, read.sizes]), np.concatenate([items, read.items]))
     return both[order]
@@ -135,7 +138,10 @@ def _doubts(content: str, source: Source, columns: Sequence[str], carry: Sequenc
 
 
 def _from_typeset_text(content: str, source: Source, columns: Sequence[str], carry: Sequence[str]) -> Sets:
-    """Remove the typesetting only if the text cannot be read as it stands, where `S(1,2)` or `**1**` may be a label."""
+    """Read the sets of a text that may be typeset.
+
+    The typesetting is removed only if the text cannot be read as it stands, where `S(1,2)` or `**1**` may be a label.
+    """
     with suppress(InputError):
         found = _from_text(content, source, columns, carry)
         if len(found.sets):
@@ -156,7 +162,7 @@ def _parquet(data: bytes, needed: Sequence[str]) -> pl.DataFrame:
 
 
 def _carried_in(table: pl.DataFrame, carry: Sequence[str]) -> Columns:
-    """A column of Parquet has its kind already."""
+    """Return the carried columns of a Parquet table, each of which has its kind already."""
     beside = {}
     for heading in carry:
         column = table[heading]

@@ -10,7 +10,7 @@ from nimsweep.inputs.moves import Moves
 _LEFT_WHOLE = 1000  # a finite set with no larger move is not worth cutting
 
 
-class Reached(NamedTuple):
+class UsableMoves(NamedTuple):
     moves: tuple[int, ...]
     is_cut: bool  # if so, they give the same game only below the heap that was asked for
 
@@ -31,6 +31,7 @@ def _members(typed: Moves, heaps: int) -> list[int]:
 
 
 def _complement(typed: Moves, heaps: int, sink: bool) -> list[int]:
+    """Return the moves that an all-but set allows, up to the first from `heaps` on."""
     if typed.listed is not None or not sink:
         return subtraction.all_but(_members(typed, heaps), heaps)
     *excluded, end = _members(typed, heaps + _LEFT_WHOLE)
@@ -39,26 +40,30 @@ def _complement(typed: Moves, heaps: int, sink: bool) -> list[int]:
     return subtraction.all_but(excluded, heaps)
 
 
-def moves_below(typed: Moves, heaps: int, game: type[Ruleset], rule: str | None) -> Reached:
-    """A game of one's own may use its moves in any way, so it gets the whole of a finite set."""
-    is_built_in = game in registry.BUILT_IN.values()
+def moves_below(typed: Moves, heaps: int, game: type[Ruleset], rule: str | None) -> UsableMoves:
+    """Return finitely many moves that give the same game below `heaps`.
+
+    A game of one's own may use its moves in any way, so it gets the whole of a finite set.
+    """
+    is_built_in = registry.is_built_in(game)
     if typed.is_finite and not is_built_in:
-        return Reached(numbers.moves(typed.listed, most=None), is_cut=False)
+        return UsableMoves(numbers.moves(typed.listed, most=None), is_cut=False)
     if typed.is_finite and (moves := typed.listed_below(_LEFT_WHOLE))[-1] < _LEFT_WHOLE:
-        return Reached(tuple(moves), is_cut=False)
+        return UsableMoves(tuple(moves), is_cut=False)
     if not typed.is_finite and heaps > limits.MOVE:
         raise InputError(f"no period can be proved for this infinite set, so heaps must be below {limits.MOVE:,}")
     moves = _complement(typed, heaps, rule == "sink") if typed.all_but else _members(typed, heaps)
-    is_cut, largest = moves[-1] >= heaps, moves[-1]
+    is_cut = moves[-1] >= heaps
+    largest = moves[-1]
     if is_built_in:
         moves = subtraction.cut(moves, heaps, rule == "sink")
     if moves[-1] > limits.MOVE:
         numbers.refuse_far_move(largest)
     if len(moves) > limits.SET_SIZE or (not typed.is_finite and len(moves) * heaps > limits.SEARCH):
         raise InputError(f"{len(moves):,} moves on {heaps:,} heaps are too many to search; take a smaller position")
-    return Reached(tuple(moves), is_cut)
+    return UsableMoves(tuple(moves), is_cut)
 
 
-def excluded_below(typed: Moves, heaps: int) -> Reached:
+def excluded_below(typed: Moves, heaps: int) -> UsableMoves:
     """Return the moves that an all-but set leaves out."""
     return moves_below(typed._replace(all_but=False), heaps, subtraction.Subtraction, "wall")

@@ -20,12 +20,15 @@ from nimsweep.study.keys import Comparison
 
 
 class Side(NamedTuple):
+    """One entry of `compare`: another game, or other choices, for the inputs of the sweep."""
+
     name: str
     engine: Engine[Any]
     choices: dict[str, str]  # that differ from the sweep's
 
     @staticmethod
     def of(name: str, comparison: Comparison, measure: Measure, games: registry.Games) -> "Side":
+        """Make a side of a sweep with this measure, or raise `InputError` if the two cannot share their inputs."""
         if not name.isidentifier():
             raise InputError("begins the names of columns, so it must be a plain name, such as `sink`")
         with at("game"):
@@ -36,8 +39,8 @@ class Side(NamedTuple):
                 )
             for parameter in parameters_of(game):
                 if parameter not in (measure.parameters or ()) and not hasattr(game, parameter):
-                    cure = f"make that the sweep's game and compare with {measure.game.name}, or give it a default"
-                    raise InputError(f"{game.name} needs the parameter `{parameter}`; {cure}")
+                    hint = f"make that the sweep's game and compare with {measure.game.name}, or give it a default"
+                    raise InputError(f"{game.name} needs the parameter `{parameter}`; {hint}")
         for key in comparison.choices():
             if key not in measure.known_keys():
                 raise Misplaced((key,), f"has no meaning in {game.name} {measure.name} sweeps", "remove it")
@@ -62,7 +65,9 @@ class Side(NamedTuple):
         return f"{self.name}_{column}"
 
     def columns(self) -> Columns:
-        measure, columns = self.measure, {}
+        """Return the columns that this side adds to the table."""
+        measure = self.measure
+        columns = {}
         for name in measure.result_names():
             columns[self.prefixed(name)] = Column(
                 measure.columns[name].kind, heading=f"{measure.heading(name)} ({self.name})"
@@ -70,6 +75,7 @@ class Side(NamedTuple):
         return columns
 
     def variant(self, ours: Variant) -> Variant:
+        """Return this side's choices for one variant of the sweep."""
         first = self.measure.variants()[0]
         return {key: ours.get(key, choice) for key, choice in first.items()} | self.choices
 
@@ -79,7 +85,8 @@ class Compared(Engine[Measure]):
 
     def __init__(self, own: Engine[Any], sides: list[Side]) -> None:
         super().__init__(own.measure)
-        self._own, self._sides = own, sides
+        self._own = own
+        self._sides = sides
         self._all = [own, *(side.engine for side in sides)]
 
     def compiled(self) -> bool:

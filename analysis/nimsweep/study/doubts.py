@@ -9,6 +9,8 @@ from nimsweep.study.sweep import Sweep
 
 
 class Doubt(NamedTuple):
+    """A warning about one key of a sweep."""
+
     place: tuple[str, ...]  # the keys below the sweep, such as ("checks", "divides")
     text: str
 
@@ -20,7 +22,7 @@ class Doubt(NamedTuple):
 
 
 class Use(NamedTuple):
-    """An expression where a study has it."""
+    """An expression, with its place in a sweep."""
 
     place: tuple[str, ...]
     expression: Expression
@@ -30,7 +32,7 @@ class Use(NamedTuple):
 def filters(sweep: Sweep) -> list[Use]:
     """Return each `where` that chooses among the rows of a table."""
     keys = sweep.keys
-    found: list[tuple[tuple[str, ...], Expression | None, str | None]] = []
+    found: list[tuple[tuple[str, ...], Expression | None, str | None]] = []  # place, `where` and group
     if keys.keep:
         found.append((("keep",), keys.keep.where, None))
     found += [(("groups", name), group.where, None) for name, group in keys.groups.items()]
@@ -65,7 +67,7 @@ def _values(sweep: Sweep) -> Iterator[Use]:
 
 
 def of_the_keys(sweep: Sweep) -> list[Doubt]:
-    """Return the doubts that need no row."""
+    """Return the warnings that the keys alone give rise to, before any row is computed."""
     found = []
     spellings = {name: column.spelling for name, column in sweep.measure.columns.items() if column.spelling}
     for key, source in sweep.measure.sources().items():
@@ -92,7 +94,10 @@ def no_row_meets(place: tuple[str, ...], condition: str) -> Doubt:
 
 
 def of_the_results(sweep: Sweep, rows: int, verdicts: Sequence[Json]) -> list[Doubt]:
-    """Name the filters of the sources if the sweep has no rows, and else each hypothesis that no row meets."""
+    """Return the warnings about conditions that no row meets.
+
+    These are the filters of the sources if the sweep has no rows, and else the hypotheses of its checks.
+    """
     if rows:
         untested = [verdict for verdict in verdicts if not verdict["tested"]]
         return [no_row_meets(("checks", verdict["check"], "given"), verdict["given"]) for verdict in untested]

@@ -51,7 +51,7 @@ class Check(Strict):
 
 
 class Comparison(Strict):
-    """What differs on the other side."""
+    """What differs on one side of `compare`: the game, or some of the choices."""
 
     game: Any = None
     rule: Rule | None = None
@@ -73,7 +73,10 @@ class Comparison(Strict):
 
 
 def _named(prefix: str) -> BeforeValidator:
-    """A list may hold columns, each named after itself, and `{name: expression}`."""
+    """Read expressions with their names.
+
+    A list may hold `{name: expression}`, and columns, each named after itself with this prefix.
+    """
 
     def read(value: object) -> object:
         if isinstance(value, dict):
@@ -127,6 +130,7 @@ class Fit(Strict):
 
 
 def _short_for(key: str, forms: object) -> BeforeValidator:
+    """Let a value that is no mapping stand for `{key: value}`."""
     return BeforeValidator(lambda value: value if isinstance(value, dict) else {key: value}, forms)
 
 
@@ -138,6 +142,8 @@ _FLAG_OR_NAMES = BeforeValidator(_flag_or_names)
 
 
 class Common(Strict):
+    """The keys of a sweep that do not depend on its measure."""
+
     measure: str = "period"
     title: str | None = None
     description: str | None = None
@@ -153,5 +159,5 @@ class Common(Strict):
 
     @property
     def keeps_top(self) -> bool:
-        """Whether a row must wait for the later ones. Otherwise it is written, or dropped, at once."""
+        """Whether `keep` ranks the rows, so that each must wait for the later ones. Otherwise it is settled at once."""
         return bool(self.keep and self.keep.top)

@@ -21,13 +21,15 @@ from nimsweep.study.sweep import Sweep
 
 
 def _one_or_more(files: object) -> object:
-    """A comma does not separate files, as a name may have one."""
+    """Read one file or a list of them. A comma does not separate files, as a name may have one."""
     if isinstance(files, str):
         return [files] if files else []
     return files
 
 
 class Outline(Strict):
+    """The top level of a study file."""
+
     sweeps: dict[str, Any]
     title: str | None = None
     style: Annotated[list[str], BeforeValidator(_one_or_more, str | list[str])] | None = None
@@ -36,6 +38,8 @@ class Outline(Strict):
 
 @dataclass(frozen=True)
 class Study:
+    """The sweeps of a study, with what they share and the files that they came from."""
+
     name: str
     sweeps: dict[str, Sweep]
     title: str | None = None
@@ -46,6 +50,7 @@ class Study:
 
     @staticmethod
     def parse(data: Any, name: str = "study", folder: Path = Path(), document: Document | None = None) -> "Study":
+        """Check the data of a study. Its files are looked for in `folder`, and `document` gives errors their lines."""
         with _located(document):
             if not data or (isinstance(data, dict) and set(data) <= {"sweeps", "title"} and not data.get("sweeps")):
                 raise Misplaced((), "the study has no sweeps; add `sweeps:`, as in `nimsweep studies default`")
@@ -54,16 +59,10 @@ class Study:
             if not 0 < len(outline.sweeps) <= limits.SWEEPS:
                 raise Misplaced(("sweeps",), f"a study has 1 to {limits.SWEEPS} sweeps")
             check_names(outline.sweeps, ("sweeps",))
-            sweeps = {}
             with at("plugins"):
                 loaded = tuple(plugins.load_all(outline.plugins or (), folder))
                 games = registry.with_plugins(loaded)
-            for key, keys in outline.sweeps.items():
-                with at("sweeps", key):
-                    sweeps[key] = parse_sweep(key, keys, folder, games)
-                    if any(measure.game not in games.values() for measure in sweeps[key].measures):
-                        cure = "put the class in a file under `plugins`, or use nimsweep.table"
-                        raise Misplaced(("game",), "a run needs the game's file, as its jobs are other processes", cure)
+            sweeps = {key: _runnable_sweep(key, keys, folder, games) for key, keys in outline.sweeps.items()}
             _check_labels(sweeps)
             with at("style"):
                 style = _combined([_read_style(folder / file) for file in outline.style or ()])
@@ -71,14 +70,14 @@ class Study:
         paths += [folder / file for file in outline.style or ()]
         for sweep in sweeps.values():
             paths += [path for source in sweep.measure.every_source() for path in source.paths()]
-        return Study(
-            name, sweeps, outline.title, style, document, (*paths, *(plugin.path for plugin in loaded)), loaded
-        )
+        paths += [plugin.path for plugin in loaded]
+        return Study(name, sweeps, outline.title, style, document, tuple(paths), loaded)
 
     @staticmethod
     def load(study: str | PathLike[str] | None = None) -> "Study":
         """Load a file, or else the shipped study of that name."""
-        path, studies = Path("default" if study is None else study), shipped.study_paths()
+        path = Path("default" if study is None else study)
+        studies = shipped.study_paths()
         if study is None or not path.is_file():
             if str(path) not in studies and not path.exists():
                 close = "" if path.suffix else "; " + suggest(str(path), studies)
@@ -89,6 +88,7 @@ class Study:
 
     @staticmethod
     def name_of(path: Path) -> str:
+        """Return the name of the study in a file."""
         return "default" if path.resolve() == shipped.study_paths()["default"].resolve() else path.stem
 
     @contextmanager
@@ -105,6 +105,7 @@ class Study:
         return {key: value for key, value in outline.items() if value} | {"sweeps": sweeps}
 
     def files(self) -> dict[str, bytes]:
+        """Return the copies of its inputs that the results folder gets, by their path there."""
         files = {STYLE_COPY: self.style.encode()} if self.style else {}
         files |= {plugin.copy: plugin.source.encode() for plugin in self.plugins}
         for sweep in self.sweeps.values():
@@ -115,13 +116,25 @@ class Study:
 
 @contextmanager
 def _located(document: Document | None) -> Iterator[None]:
+    """Begin the message of any bad input with its file and line."""
     try:
         yield
     except Misplaced as error:
         raise InputError(f"{document.locate(error.place)}: {error}" if document else str(error)) from None
 
 
+def _runnable_sweep(name: str, keys: object, folder: Path, games: registry.Games) -> Sweep:
+    """Parse a sweep, whose games must be ones that another process can load."""
+    with at("sweeps", name):
+        sweep = parse_sweep(name, keys, folder, games)
+        if any(measure.game not in games.values() for measure in sweep.measures):
+            hint = "put the class in a file under `plugins`, or use nimsweep.table"
+            raise Misplaced(("game",), "a run needs the game's file, as its jobs are other processes", hint)
+    return sweep
+
+
 def _check_labels(sweeps: dict[str, Sweep]) -> None:
+    """Refuse two tables with one LaTeX label."""
     owners: dict[str, str] = {}
     for sweep in sweeps.values():
         for name, table in sweep.keys.tables.items():
@@ -148,6 +161,7 @@ def _combined(styles: list[str]) -> str | None:
 
 
 def _read_style(path: Path) -> str:
+    """Return the text of a style file, once matplotlib has taken each line."""
     from matplotlib import RcParams
 
     style = text.decode(text.read_bytes(path, limits.STUDY_BYTES), path)

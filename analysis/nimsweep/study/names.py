@@ -22,6 +22,7 @@ def file_name(name: str) -> str:
 
 
 def check_names(names: Iterable[str], place: Place) -> None:
+    """Refuse names that cannot be those of different files on every disk."""
     seen: dict[str, str] = {}
     for name in names:
         if not name.strip() or not name.isprintable() or len(file_name(name).encode()) > limits.NAME_BYTES:

@@ -16,6 +16,7 @@ _IN_A_CALL: dict[str | int, str] = {"sets": "moves", "codes": "code"}
 
 
 def period_measure(game: type[Ruleset]) -> type[Periodic]:
+    """Return the measure of the period of a game, or raise `InputError` if it has none."""
     measure = measures_of(game).get("period")
     if not measure or not issubclass(measure, Periodic):
         raise InputError(f"{game.name} has no sequence of values")
@@ -34,7 +35,7 @@ class Question(NamedTuple):
         try:
             measure = read_measure(game, keys.pop("measure"), keys)
             engine = engine_for(game, measure.name)(measure)
-        except Misplaced as error:  # its cure is for a study file, where the moves are called `sets`
+        except Misplaced as error:  # its hint is for a study file, where the moves are called `sets`
             place = [_IN_A_CALL.get(key, key) for key in error.place[:1]]
             raise Misplaced(tuple(place), error.message) from error.__cause__
         variant, *others = measure.variants()
@@ -47,6 +48,6 @@ class Question(NamedTuple):
     def row(self) -> Row:
         return self.inputs.rows()[0] | self.variant
 
-    def spares_the_compiler(self) -> bool:
+    def prefers_plain_solver(self) -> bool:
         """Return whether the plain solver should be tried first, as the engine would have to load its kernels."""
         return has_fast_path(self.engine.measure.game, "period") and not compiling.has_been_loaded()

@@ -71,8 +71,8 @@ class Document:
         if depth > limits.STUDY_DEPTH:
             raise self._error(mark, f"nested more than {limits.STUDY_DEPTH} deep, or an alias contains itself")
         if items > limits.STUDY_ITEMS:
-            cure = "counting what aliases repeat; put long lists in a `file:`"
-            raise self._error(mark, f"more than {limits.STUDY_ITEMS:,} items, {cure}")
+            hint = "counting what aliases repeat; put long lists in a `file:`"
+            raise self._error(mark, f"more than {limits.STUDY_ITEMS:,} items, {hint}")
 
     def _explain(self, error: yaml.MarkedYAMLError, text: str) -> InputError:
         mark = error.problem_mark or error.context_mark

@@ -1,4 +1,4 @@
-"""A sweep as a plan or a manifest has it, with every default filled in."""
+"""Make a sweep again from the keys that a plan or a manifest stores, which have every default filled in."""
 
 from pathlib import Path
 
@@ -28,7 +28,8 @@ def has_one_solver(keys: Json) -> bool:
 
 def stored_sweep(study: Json, name: str, folder: Path, run_plugins: bool) -> Sweep:
     """Return one sweep of a study as `Study.plain` gives it. `folder` has the copies of its files."""
-    keys, games = study["sweeps"][name], registry.BUILT_IN
+    keys = study["sweeps"][name]
+    games = registry.BUILT_IN
     if run_plugins and needs_plugins(keys):
         games = registry.with_plugins(plugins.load(folder / copy) for copy in study.get("plugins", ()))
     with at("sweeps", name):
@@ -36,7 +37,10 @@ def stored_sweep(study: Json, name: str, folder: Path, run_plugins: bool) -> Swe
 
 
 def sweep_of_results(manifest: Json, name: str, folder: Path, run_plugins: bool) -> Sweep:
-    """Without `run_plugins`, a plug-in's sweep serves to read its tables, and cannot compute."""
+    """Return one sweep of a results folder.
+
+    Without `run_plugins`, a plug-in's sweep serves to read its tables, and cannot compute.
+    """
     import polars as pl  # here, as a job that only plans is spared it
 
     keys = manifest["study"]["sweeps"][name]

@@ -33,7 +33,8 @@ def _linked(part: Any) -> Any:
 def schema() -> Json:
     models: list[Any] = [Outline, Common, *FORMS, Codes, *all_measures()]
     parts = _linked(models_json_schema([(model, "validation") for model in models])[1]["$defs"])
-    outline, common = parts.pop("Outline"), parts.pop("Common")["properties"]
+    outline = parts.pop("Outline")
+    common = parts.pop("Common")["properties"]
     for measure in all_measures():
         built_in = [name for name, game in BUILT_IN.items() if measure in measures_of(game).values()]
         game = {"anyOf": [{"enum": built_in}, {"type": "string", "not": {"enum": list(BUILT_IN)}}]}  # or a plug-in's

@@ -35,8 +35,8 @@ def is_small(engine: Engine[Any]) -> bool:
     return bool(sum(map(ranked.items_generated, ranked.spans())) <= _MOVES_A_ROW * compiling.SMALL_SWEEP)
 
 
-def _plainly(engine: Engine[Any], inputs: Batch, variant: Variant, seconds: float) -> Batch:
-    """Raise `TooLarge` as soon as the whole sweep looks like taking more than `seconds`."""
+def _by_plain_solver(engine: Engine[Any], inputs: Batch, variant: Variant, seconds: float) -> Batch:
+    """Return the rows, or raise `TooLarge` as soon as the whole sweep looks like taking more than `seconds`."""
     given = engine.measure.given(inputs.copy())
     a_row = seconds / _rows_in(engine.measure)
     rows: list[Row] = []
@@ -50,20 +50,25 @@ def _plainly(engine: Engine[Any], inputs: Batch, variant: Variant, seconds: floa
     return Batch.of(rows, engine.schema())
 
 
-def _soonest(engine: Engine[Any], inputs: Batch, variant: Variant, progress: Progress | None) -> Batch:
+def _by_the_quicker(engine: Engine[Any], inputs: Batch, variant: Variant, progress: Progress | None) -> Batch:
+    """Return the rows from whichever should be quickest.
+
+    In turn: the plain solver for as long as loading the kernels takes, kernels that are already compiled, the plain
+    solver for as long as compiling takes, and the kernels.
+    """
     if not compiling.has_been_loaded():
         with suppress(TooLarge, InputError):
-            return _plainly(engine, inputs, variant, LOADING_SECONDS)
+            return _by_plain_solver(engine, inputs, variant, LOADING_SECONDS)
     with suppress(compiling.NotCompiled), compiling.refused(COMPILING_SECONDS):  # longer work is not thrown away
         return engine.compute(inputs.copy(), variant, progress)
     with suppress(TooLarge, InputError):  # whether the input is at fault is for the engine to say
-        return _plainly(engine, inputs, variant, COMPILING_SECONDS)
+        return _by_plain_solver(engine, inputs, variant, COMPILING_SECONDS)
     return engine.compute(inputs, variant, progress)
 
 
 def compute(engine: Engine[Any], inputs: Batch, variant: Variant, progress: Progress | None) -> Batch:
     """Do as `engine.compute`, by the plain solver or the kernels. Either way the batch has the same columns."""
-    rows = _soonest(engine, inputs, variant, progress)
+    rows = _by_the_quicker(engine, inputs, variant, progress)
     return Batch(rows.size, {name: rows[name] for name in engine.schema()}, rows.nulls)
 
 
@@ -84,7 +89,8 @@ def by_kernels(engine: Engine[Any], labels: tuple[str, ...], rows: list[Row]) ->
     def label(row: Row) -> str:
         return repr([row[name] for name in labels])
 
-    measure, wanted = engine.measure, {label(row): row for row in rows}
+    measure = engine.measure
+    wanted = {label(row): row for row in rows}
     for ranks in measure.ranked().spans():
         inputs = measure.ranked().take(ranks)
         given = measure.given(inputs.copy()).rows() if inputs.size else []

@@ -11,7 +11,7 @@ from nimsweep.inputs import InputError, Json, Misplaced
 from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Monomial, Variant
-from nimsweep.measures.columns import RESERVED, Column, Columns
+from nimsweep.measures.columns import RESERVED, Column, Columns, heading_of
 from nimsweep.measures.presentation.base import Presentation
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned
 from nimsweep.study import small_sweeps
@@ -22,6 +22,8 @@ from nimsweep.study.names import file_name, is_plain_name
 
 @dataclass(frozen=True)
 class Sweep:
+    """A measure of a game, the engine that computes it, and what to do with its rows. `parse_sweep` makes one."""
+
     name: str
     measure: Measure
     engine: Engine[Any]
@@ -30,6 +32,7 @@ class Sweep:
 
     @property
     def stem(self) -> str:
+        """The name as it stands in the names of files."""
         return file_name(self.name)
 
     @cached_property
@@ -37,17 +40,18 @@ class Sweep:
         return lookup.presentation_of(self.measure)
 
     def plain(self) -> Json:
+        """Return the keys as a study file would hold them, with every default filled in."""
         common = {key: value for key, value in self.keys.plain().items() if value != {}}
         return {"game": None, "measure": None} | self.measure.plain() | common
 
     @property
     def measures(self) -> list[Measure]:
-        """Its own, and those that it is compared with."""
+        """Its own measure, and those that it is compared with."""
         return [self.measure, *(side.measure for side in self.sides)]
 
     @cached_property
     def columns(self) -> Columns:
-        """Those of the measure, its ranges, and those of `compare`."""
+        """The columns of the measure, of its ranges, and of `compare`."""
         columns = dict(self.measure.columns)
         for name in self.measure.ranges():
             columns[name] = Column("int")
@@ -74,9 +78,10 @@ class Sweep:
 
     def heading(self, name: str) -> str:
         """Return the words for a column, or an expression as it stands."""
-        return (name in self.columns and self.columns[name].heading) or name
+        return heading_of(name, self.columns)
 
     def unmeasured(self) -> set[str]:
+        """Return the columns that are null throughout, on any side."""
         theirs = {side.prefixed(name) for side in self.sides for name in side.measure.unmeasured()}
         return {*self.measure.unmeasured(), *theirs}
 
@@ -110,7 +115,10 @@ class Sweep:
         return Layout(schema, tuple(keys), len(schema))
 
     def default_figures(self) -> dict[str, AnyFigure]:
-        """Under `keep` only the summary is drawn, as the kept rows would mislead."""
+        """Return the figures that need no asking for.
+
+        Under `keep` only the summary is drawn, as the kept rows would mislead.
+        """
         figures = self.presentation.figures()
         if not self.keys.keep:
             return figures

@@ -18,7 +18,7 @@ KEYS: Kinds = (*NUMBERS, "text", "list")  # that rows can be sorted and grouped 
 
 
 class _Columns:
-    """Those of a sweep's rows, or of one of its groups."""
+    """The columns of a sweep's rows, or of one of its groups, which expressions are checked against."""
 
     def __init__(self, sweep: Sweep, group: str | None = None) -> None:
         if group is not None:
@@ -30,6 +30,7 @@ class _Columns:
         self._unmeasured = sweep.unmeasured() if group is None else set()
 
     def expect(self, key: str, expression: Expression | None, kinds: Kinds | None = None) -> None:
+        """Refuse an expression that is not of one of these kinds, or that reads a column which is not computed."""
         if expression is None:
             return
         with at(key):
@@ -41,6 +42,7 @@ class _Columns:
                 raise InputError(f"`{min(unmeasured)}` is not computed with `values: outcome`; use an outcome column")
 
     def expect_names(self, key: str, names: Iterable[str] | None, kinds: Kinds, signed: bool = False) -> None:
+        """Do the same for the names of columns. If `signed`, each may start with a minus."""
         for name in names or ():
             with at(key):
                 name = choice("column", name.removeprefix("-") if signed else name, self._schema)
@@ -48,7 +50,9 @@ class _Columns:
 
 
 def _check_group(sweep: Sweep, name: str, rows: _Columns) -> None:
-    group, taken, choices = sweep.keys.groups[name], {"count"}, sweep.measure.varied()
+    group = sweep.keys.groups[name]
+    taken = {"count"}
+    choices = sweep.measure.varied()
     rows.expect("where", group.where, NUMBERS)
     for key, column, expression in [*(("by", *named) for named in group.by.items()), *group.statistics()]:
         with at(key):
@@ -97,7 +101,9 @@ def _check_table(sweep: Sweep, table: Table) -> None:
 
 
 def validate(sweep: Sweep) -> None:
-    keys, rows = sweep.keys, _Columns(sweep)
+    """Raise `InputError` at the first key that does not suit the columns of the sweep."""
+    keys = sweep.keys
+    rows = _Columns(sweep)
     for key in ("checks", "groups", "figures", "tables"):
         check_names(getattr(keys, key), (key,))
     with at("let"):
@@ -118,9 +124,10 @@ def validate(sweep: Sweep) -> None:
     if keys.fit:
         with at("fit"):
             _check_fit(sweep, keys.fit)
-    for name in keys.default_figures if isinstance(keys.default_figures, tuple) else ():
+    if isinstance(keys.default_figures, tuple):
         with at("default_figures"):
-            choice("default figure", name, sweep.default_figures())
+            for name in keys.default_figures:
+                choice("default figure", name, sweep.default_figures())
     for name, figure in keys.figures.items():
         with at("figures", name):
             _check_figure(sweep, figure)

@@ -21,7 +21,8 @@ _BYTES_A_COEFFICIENT = 200
 class CoinCounts(Engine[CoinDensity]):
     def __init__(self, measure: CoinDensity) -> None:
         super().__init__(measure)
-        self._game, self._longest = with_formulas(measure.game), measure.squares[-1]
+        self._game = with_formulas(measure.game)
+        self._longest = measure.squares[-1]
         self._plain = PlainCoinDensity(measure)
 
     def compiled(self) -> bool:
@@ -57,12 +58,14 @@ class CoinCounts(Engine[CoinDensity]):
         )
 
     def _p_counts(self, coins: int, steps: list[int] | None, variant: Variant, strips: list[int]) -> list[int]:
-        misere, bag = variant["play"] == "misere", variant["bag"]
+        misere = variant["play"] == "misere"
+        bag = variant["bag"]
         if steps is None and bag:
             return [Dollar.p_count(squares, coins, bag == "wins") for squares in strips]
         if steps is None:
             return [self._game.p_count(squares, coins, misere) for squares in strips]
-        ends, found = [comb(squares, coins) for squares in strips], np.zeros(len(strips), np.int64)
+        ends = [comb(squares, coins) for squares in strips]
+        found = np.zeros(len(strips), np.int64)
         for place in range(coins if bag else 1):
             if bag:
                 table = coin_sieve.solve_dollar(strips[-1], coins, place, np.array(steps), bag == "wins")
@@ -73,7 +76,8 @@ class CoinCounts(Engine[CoinDensity]):
         return list(map(int, found))
 
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
-        measure, rows = self.measure, []
+        measure = self.measure
+        rows = []
         for row in inputs.rows():
             strips = measure.strips(row["coins"])
             for squares, count in zip(strips, self._p_counts(row["coins"], row["moves"], variant, strips)):

@@ -25,14 +25,17 @@ def prove(fixed: Array, steps: Array, budget: int, progress: Progress | None) ->
     Each configuration that the fixed coins reach repeats with G, from G's preperiod past its last coin. So the whole
     state recurs at last fixed coin + 1 + preperiod + period + largest step, which must be within the budget.
     """
-    found, room, window = Periods.unproved(len(fixed)), budget - fixed[:, -1] - 1, int(steps[-1])
+    found = Periods.unproved(len(fixed))
+    room = budget - fixed[:, -1] - 1
+    window = int(steps[-1])
     cycle = finite_sets.search(
         steps.astype(np.int32), Rules(nim=True, sink=False, misere=False), int(room.max()), progress
     )
     if not cycle:
         return found
     start, end = cycle.preperiod, cycle.preperiod + cycle.period
-    values, gaps = heap_values(steps, end), _other_gaps(fixed)
+    values = heap_values(steps, end)
+    gaps = _other_gaps(fixed)
     others = np.bitwise_xor.reduce(values[np.where(gaps < end, gaps, start + (gaps - start) % cycle.period)], axis=1)
     proved = end + window <= room
     for other in np.unique(others[proved]):

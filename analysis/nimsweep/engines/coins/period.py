@@ -10,7 +10,7 @@ import numpy as np
 from nimsweep.batch import Array, Batch, Row
 from nimsweep.engines.base import Engine, Memory, Progress
 from nimsweep.engines.coins import live_gap
-from nimsweep.engines.coins.plain_period import MovingOut
+from nimsweep.engines.coins.plain_period import PlainSequence
 from nimsweep.engines.coins.value_tables import runs_of, with_formulas
 from nimsweep.games import periods
 from nimsweep.games.grundy import nim_sum
@@ -62,10 +62,12 @@ class MovingCoinPeriod(Engine[CoinPeriod]):
         return self.measure.sets is not None
 
     def _by_gaps(self, misere: bool) -> bool:
+        """Return whether the game is a sum of its live gaps, as the silver dollar is in normal play."""
         return not self._game.jumps and not misere
 
     def cost(self, inputs: Batch) -> Array:
-        top, count = inputs["fixed"].last + 1.0, inputs["fixed"].sizes
+        top = inputs["fixed"].last + 1.0
+        count = inputs["fixed"].sizes
         if not self.measure.sets:
             return np.asarray(_A_THEOREM + _A_TERM_OF_A_COIN * top * count)
         configurations = 1 if self._by_gaps("misere" in self.measure.play) else top**count
@@ -94,10 +96,14 @@ class MovingCoinPeriod(Engine[CoinPeriod]):
         return np.asarray(values)
 
     def _by_theorem(self, fixed: Coins, misere: bool) -> dict[str, int]:
-        """The period divides `repeat`, and past the first `repeat` terms no value is below 2."""
+        """Return the period columns where any step is allowed.
+
+        The period divides `repeat`, and past the first `repeat` terms no value is below 2.
+        """
         repeat = self._game.repeat(fixed)
         values = self._formula(fixed, misere, 4 * repeat + 2)
-        period, tail = repeat, values[-2 * repeat :]
+        period = repeat
+        tail = values[-2 * repeat :]
         while period > 1 and np.all(tail[period // 2 :] - tail[: -period // 2] == period // 2):
             period //= 2
         irregular = np.flatnonzero(values[period:] - values[:-period] != period)
@@ -110,7 +116,8 @@ class MovingCoinPeriod(Engine[CoinPeriod]):
         }
 
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
-        misere, found = variant["play"] == "misere", Periods.unproved(inputs.size)
+        misere = variant["play"] == "misere"
+        found = Periods.unproved(inputs.size)
         if self.measure.sets:
             for rows, steps, fixed in _groups(inputs):
                 if self._by_gaps(misere):
@@ -138,10 +145,11 @@ class MovingCoinPeriod(Engine[CoinPeriod]):
     def blocks(self, inputs: Batch, variant: Variant, terms: int) -> Iterator[Array]:
         yield self._first_terms(variant["play"] == "misere", inputs, terms)[0]
 
-    def _plain(self, row: Row, effort: int) -> MovingOut:
-        game, misere = self._game(row["moves"]), row["play"] == "misere"
+    def _plain(self, row: Row, effort: int) -> PlainSequence:
+        game = self._game(row["moves"])
+        misere = row["play"] == "misere"
         solver = self._solvers.of((game.moves, misere), partial(Solver, game.options, misere), effort)
-        return MovingOut(game, tuple(row["fixed"]), solver, effort)
+        return PlainSequence(game, tuple(row["fixed"]), solver, effort)
 
     def plain_values(self, row: Row, terms: int, effort: int) -> list[int]:
         if not row["moves"] or not self._by_gaps(row["play"] == "misere"):
@@ -154,16 +162,18 @@ class MovingCoinPeriod(Engine[CoinPeriod]):
         return [value ^ others for value in values[:terms]]
 
     def plain_row(self, row: Row, effort: int) -> Row:
-        """By gaps, the proof is that of `live_gap`."""
+        """Return a row's results without a kernel. By gaps, the proof is that of `live_gap`."""
         if not row["moves"] or not self._by_gaps(row["play"] == "misere"):
             return self.recompute(row, effort)
-        values, room = partial(self.plain_values, row, effort=effort), self.measure.max_heaps - row["fixed"][-1] - 1
+        values = partial(self.plain_values, row, effort=effort)
+        room = self.measure.max_heaps - row["fixed"][-1] - 1
         nim = periods.prove(values, row["moves"][-1], max(room, 0), effort)
-        outcome = nim and periods.recurrence([min(value, 1) for value in values(sum(nim) + nim.period)], nim.period)
+        outcome = nim and periods.recurrence(periods.outcomes(values(sum(nim) + nim.period)), nim.period)
         return self.measure.row_from(row, values, nim, outcome)
 
     def recompute(self, row: Row, effort: int) -> Row:
-        steps, game = row["moves"], self._plain(row, effort)
+        steps = row["moves"]
+        game = self._plain(row, effort)
         nim, outcome = game.cycles(self.measure.max_heaps)
         shape = {"size": steps and len(steps), "max_move": steps and steps[-1]}
         return shape | self.measure.row_from(row, game.values, nim, outcome)

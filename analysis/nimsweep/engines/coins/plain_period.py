@@ -1,4 +1,4 @@
-"""The slow twin of `coin_period`: the same theorem, and the same state and budget, by the plain solver."""
+"""The slow twin of `period.py`: the same theorem, and the same state and budget, by the plain solver."""
 
 from collections.abc import Hashable
 
@@ -10,10 +10,15 @@ from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.games.welter import Welter
 
 
-class MovingOut:
+class PlainSequence:
+    """The values of a coin game as the last coin moves out."""
+
     def __init__(self, game: Welter | SilverDollar, fixed: Coins, solver: Solver, effort: int) -> None:
-        self._game, self._fixed, self._steps = game, fixed, game.moves
-        self._solver, self._effort = solver, effort
+        self._game = game
+        self._fixed = fixed
+        self._steps = game.moves
+        self._solver = solver
+        self._effort = effort
 
     def _value(self, others: Coins, last: int) -> int | None:
         if last in others or (last < others[-1] and not self._game.jumps):
@@ -21,7 +26,7 @@ class MovingOut:
         return self._solver.value(tuple(sorted((*others, last))))
 
     def values(self, terms: int) -> list[int]:
-        """Term 0 has the last coin just past the fixed ones."""
+        """Return the first values. Term 0 has the last coin just past the fixed ones."""
         return [self._solver.value((*self._fixed, self._fixed[-1] + 1 + term)) for term in range(terms)]
 
     def cycles(self, budget: int) -> tuple[Period | None, Period | None]:
@@ -39,5 +44,5 @@ class MovingOut:
         if not (state := periods.prove(states, self._steps[-1], budget, self._effort)):
             return None, None
         values = self.values(state.preperiod + 2 * state.period)
-        outcomes = [min(value, 1) for value in values]
+        outcomes = periods.outcomes(values)
         return periods.recurrence(values, state.period), periods.recurrence(outcomes, state.period)

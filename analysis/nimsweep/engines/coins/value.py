@@ -9,7 +9,7 @@ import numpy as np
 
 from nimsweep.batch import Array, Batch, LazyLists, Lists, Row
 from nimsweep.engines.base import Engine, Memory, Progress
-from nimsweep.engines.coins.value_tables import Restricted, runs_of, with_formulas
+from nimsweep.engines.coins.value_tables import ValueTables, runs_of, with_formulas
 from nimsweep.engines.rules.plain import PlainValue
 from nimsweep.kernels.lazy import coin_values
 from nimsweep.measures.base import Variant
@@ -33,21 +33,26 @@ class CoinValues(Engine[CoinValue]):
         self._game = with_formulas(measure.game)
         self._positions = sum(map(len, measure.positions.spans()))
         self._plain = PlainValue(measure)
-        self._restricted = lru_cache(maxsize=2)(self._with_steps)  # a batch may straddle two sets of steps
+        self._tables_for = lru_cache(maxsize=2)(self._new_tables)  # a batch may straddle two sets of steps
 
     def compiled(self) -> bool:
         return True
 
     def _by_rank(self, misere: bool) -> bool:
-        """With steps, only the silver dollar in normal play needs no table of positions."""
+        """Return whether the values come from a table of positions. With steps, all but the normal silver dollar do."""
         return bool(self.measure.sets) and (self._game.jumps or misere)
 
     def ranks_sharing_work(self) -> int:
         return self._positions if self._by_rank("misere" in self.measure.play) else 1
 
     def cost(self, inputs: Batch) -> Array:
-        """Winning moves are left out: they are found for the rows that are stored, and cost less than storing."""
-        coins, tops, steps = inputs["position"].sizes, inputs["position"].last, inputs["size"]
+        """Return the expected seconds for each position.
+
+        Winning moves are left out: they are found for the rows that are stored, and cost less than storing.
+        """
+        coins = inputs["position"].sizes
+        tops = inputs["position"].last
+        steps = inputs["size"]
         seconds = _A_POSITION + _A_COIN * coins
         if not self.measure.sets:
             return np.asarray(seconds + _A_PAIR_OF_COINS * self._game.jumps * coins * (coins - 1) / 2)
@@ -66,29 +71,31 @@ class CoinValues(Engine[CoinValue]):
 
     @cached_property
     def _longest_strip(self) -> int:
-        """That of the last position, which for most sources is the longest."""
+        """The strip of the last position, which for most sources is the longest."""
         source = self.measure.positions
         return int(source.generate(source.spans()[-1][-1:])["position"].last.max(initial=0)) + 1
 
-    def _with_steps(self, steps: tuple[int, ...], misere: bool) -> Restricted:
-        return Restricted(self._game(steps), misere, self._longest_strip)
+    def _new_tables(self, steps: tuple[int, ...], misere: bool) -> ValueTables:
+        return ValueTables(self._game(steps), misere, self._longest_strip)
 
     def _games(self, inputs: Batch, misere: bool) -> Iterator[tuple["Game", Array]]:
         """Yield each game as the kernels take it, with its rows."""
-        positions, jumps = inputs["position"], self._game.jumps
+        positions = inputs["position"]
+        jumps = self._game.jumps
         if not self.measure.sets:
             yield coin_values.Game(jumps, misere), np.arange(inputs.size)
             return
         for run, steps in runs_of(inputs["moves"]):
-            restricted = self._restricted(tuple(steps.tolist()), misere)
+            tables = self._tables_for(tuple(steps.tolist()), misere)
             sizes = positions.sizes[run] if self._by_rank(misere) else np.zeros(len(run), np.int64)
             for coins in np.flatnonzero(np.bincount(sizes)).tolist():
                 rows = run[sizes == coins]
-                table = restricted.table(coins, int(positions.last[rows].max()) + 1)
+                table = tables.table(coins, int(positions.last[rows].max()) + 1)
                 yield coin_values.Game(jumps, misere, steps, table.values, table.weights), rows
 
     def _winning_moves(self, inputs: Batch, misere: bool) -> Lists:
-        positions, is_n = inputs["position"], inputs["value"] != 0
+        positions = inputs["position"]
+        is_n = inputs["value"] != 0
         most = positions.sizes * np.maximum(inputs["moves"].sizes, 1) * is_n
         moves = coin_values.Moves(np.cumsum(most) - most, np.zeros_like(most), np.empty(most.sum(), np.int64))
         for game, rows in self._games(inputs, misere):
@@ -98,7 +105,9 @@ class CoinValues(Engine[CoinValue]):
         return Lists.sized(moves.counts, Lists.sized(sizes, squares))
 
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
-        misere, positions, values = variant["play"] == "misere", inputs["position"], np.empty(inputs.size, np.int64)
+        misere = variant["play"] == "misere"
+        positions = inputs["position"]
+        values = np.empty(inputs.size, np.int64)
         for game, rows in self._games(inputs, misere):
             coin_values.fill_values(game, positions.offsets, positions.items, rows, values)
         asked = Batch(inputs.size, {"position": positions, "moves": inputs["moves"], "value": values})

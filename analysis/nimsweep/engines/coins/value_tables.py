@@ -16,11 +16,13 @@ from nimsweep.kernels.lazy import coin_sieve, ranks, streams, subsets
 
 
 def with_formulas(game: type[Ruleset]) -> type[Welter | SilverDollar]:
+    """Return the game, typed as one of the two that have formulas."""
     assert issubclass(game, Welter | SilverDollar)
     return game
 
 
 def rank(coins: Coins) -> int:
+    """Return the place of a position in a table, in colexicographic order."""
     return sum(comb(square, i) for i, square in enumerate(coins, 1))
 
 
@@ -42,11 +44,17 @@ class Table(NamedTuple):
     weights: Array  # of ranks
 
 
-class Restricted:
-    """Keeps a table for each number of coins. One that must grow doubles, up to the `longest` strip expected."""
+class ValueTables:
+    """The values of a game with restricted steps, in a table for each number of coins.
+
+    A table that must grow doubles, up to the `longest` strip expected.
+    """
 
     def __init__(self, game: Welter | SilverDollar, misere: bool, longest: int = 0) -> None:
-        self._steps, self._jumps, self._misere, self._longest = np.array(game.moves), game.jumps, misere, longest
+        self._steps = np.array(game.moves)
+        self._jumps = game.jumps
+        self._misere = misere
+        self._longest = longest
         self._tables: dict[int, Table] = {}
 
     def _solve(self, coins: int, squares: int) -> Table:

@@ -8,7 +8,7 @@ import numpy as np
 
 from nimsweep.batch import Array
 from nimsweep.engines.base import Memory, Progress
-from nimsweep.engines.long_search import Saving
+from nimsweep.engines.long_search import SavedSearch
 from nimsweep.games.octal import NOTHING, ONE_HEAP, TWO_HEAPS, Octal
 from nimsweep.games.periods import Period
 from nimsweep.inputs import activity, limits
@@ -96,14 +96,18 @@ def expected_seconds(code: str, heaps: int) -> float:
 
 
 def search(game: Octal, budget: int, progress: Progress | None = None) -> Found:
-    """The work is saved now and then, and goes on from there."""
+    """Return the values up to a proved period, or else all within the budget.
+
+    The work is saved now and then, and goes on from there.
+    """
     if _SECONDS_A_SQUARED_HEAP * budget**2 > limits.DAY:
         expected_seconds(game.code, budget)
-    saving = Saving((game.name, game.code, budget))
+    saving = SavedSearch((game.name, game.code, budget))
     sequence = octal_values.OctalValues(moves_of(game), budget, saving.load().get("values"))
     if progress and sequence.heaps:
         progress(sequence.heaps)
-    look, step = min(max(_FIRST_LOOK, sequence.heaps), budget), 1 << 14
+    look = min(max(_FIRST_LOOK, sequence.heaps), budget)
+    step = 1 << 14
     while True:
         while (before := sequence.heaps) < look:
             began = time.monotonic()

@@ -19,7 +19,7 @@ from nimsweep.kernels.lazy import cycles
 from nimsweep.kernels.records import Periods
 from nimsweep.measures.base import Variant
 from nimsweep.measures.octal import OctalDensity, OctalPeriod
-from nimsweep.sources.codes import facts_of
+from nimsweep.sources.codes import code_columns
 
 M = TypeVar("M", OctalPeriod, OctalDensity)
 _PRICED_CODES = 4  # of a batch; the others are taken to be like these
@@ -120,7 +120,8 @@ class OctalPeriods(_OctalEngine[OctalPeriod]):
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
         if len(self._forms) > _FORMS_REMEMBERED:
             self._forms = {}
-        found, forms = Periods.unproved(inputs.size), self._forms
+        found = Periods.unproved(inputs.size)
+        forms = self._forms
         for row, code in enumerate(inputs["code"].tolist()):
             game = Octal(code=code)
             form = game.standard_form()
@@ -143,8 +144,8 @@ class OctalPeriods(_OctalEngine[OctalPeriod]):
         outcome = None
         if nim:  # then a whole period of the outcomes, once it has recurred, recurs for ever
             values = partial(periods.continued, known, nim)
-            outcome = periods.recurrence([min(value, 1) for value in values(sum(nim) + nim.period)], nim.period)
-        return facts_of(game) | self.measure.row_from(row, values, nim, outcome)
+            outcome = periods.recurrence(periods.outcomes(values(sum(nim) + nim.period)), nim.period)
+        return code_columns(game) | self.measure.row_from(row, values, nim, outcome)
 
 
 class OctalDensities(_OctalEngine[OctalDensity]):
@@ -153,10 +154,13 @@ class OctalDensities(_OctalEngine[OctalDensity]):
         self.heaps = measure.heaps
 
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
-        measure, games = self.measure, inputs.rows()
+        measure = self.measure
+        games = inputs.rows()
         counted: dict[int, list[Row]] = {}
         for number, values in _each_code(inputs, self.heaps, variant["play"], progress):
-            counted[number], p_count, largest = [], 0, 0
+            counted[number] = []
+            p_count = 0
+            largest = 0
             for start, stop in pairwise([0, *measure.checkpoints]):
                 p_count += stop - start - int(np.count_nonzero(values[start:stop]))
                 largest = max(largest, int(values[start:stop].max()))

@@ -26,6 +26,7 @@ def blocks(excluded: Array, rules: Rules) -> Iterator[Array]:
 
 
 def prove(sets: Lists, rules: Rules, budget: int, progress: Progress | None = None) -> Periods:
+    """Return the periods of the sets that leave out these moves."""
     found = Periods.unproved(len(sets))
     for row, moves in enumerate(np.split(sets.items, sets.offsets[1:-1])):
         window = all_but.window(int(moves[-1]))
@@ -44,6 +45,6 @@ def prove(sets: Lists, rules: Rules, budget: int, progress: Progress | None = No
 
 
 def expected_seconds(sets: Lists, nim: bool, budget: int) -> Array:
-    """A long period, which sets of many excluded moves can have, is not foreseen."""
+    """Return the time to prove each set. A long period, which sets of many excluded moves can have, is not foreseen."""
     heaps = np.minimum(budget, (_WINDOWS_NIM if nim else _WINDOWS_OUTCOME) * (4.0 * sets.last + 8))
     return np.asarray((_A_SET_NIM if nim else _A_SET_OUTCOME) + heaps * (_A_HEAP + _AN_EXCLUDED_MOVE * sets.sizes))

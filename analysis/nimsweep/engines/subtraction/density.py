@@ -27,13 +27,14 @@ _BYTES_A_MOVE = 40
 
 
 class _Counts(NamedTuple):
-    """At each checkpoint."""
+    """The number of P-positions and the largest value, at each checkpoint."""
 
     p_counts: list[int]
     largest: list[int]
 
 
 def _count_below(plane: Array, ends: list[int]) -> list[int]:
+    """Count the bits of a plane that are set below each of these heaps."""
     words = [0, *(end >> 6 for end in ends)]
     whole = np.cumsum([np.bitwise_count(plane[a:b]).sum(dtype=np.int64) for a, b in pairwise(words)])
     return [int(count) + (int(plane[end >> 6]) % (1 << (end & 63))).bit_count() for count, end in zip(whole, ends)]
@@ -43,10 +44,12 @@ class SubtractionDensity(Engine[HeapDensity]):
     def __init__(self, measure: HeapDensity) -> None:
         super().__init__(measure)
         assert measure.sets
-        self._sets, self._heaps, self._nim = measure.sets, measure.heaps, measure.values == "nim"
+        self._sets = measure.sets
+        self._heaps = measure.heaps
+        self._nim = measure.values == "nim"
 
     def compiled(self) -> bool:
-        return self._sets.key != "all_but"
+        return self._sets.finite or isinstance(self._sets, Infinite)
 
     def cost(self, inputs: Batch) -> Array:
         heaps = float(self._heaps)
@@ -78,7 +81,8 @@ class SubtractionDensity(Engine[HeapDensity]):
         return blocks(np.array(cut(moves, heaps, rules.sink), np.int32), rules)
 
     def blocks(self, inputs: Batch, variant: Variant, terms: int) -> Iterator[Array]:
-        name, rules = inputs["set"].item(), finite_sets.rules_of(self._nim, variant)
+        name = inputs["set"].item()
+        rules = finite_sets.rules_of(self._nim, variant)
         if not isinstance(self._sets, Infinite):
             yield from self._stream(self.measure.listed_in(name), rules, terms)
             return
@@ -89,8 +93,10 @@ class SubtractionDensity(Engine[HeapDensity]):
         yield from np.split(values, range(cycles.BLOCK, terms, cycles.BLOCK))
 
     def _sieved(self, name: str, rules: Rules, progress: Progress | None) -> _Counts:
-        planes, ends = self._planes(name, rules, self._heaps), np.array(self.measure.checkpoints)
-        p_counts, largest = _count_below(next(planes), self.measure.checkpoints), np.zeros(len(ends), np.int64)
+        planes = self._planes(name, rules, self._heaps)
+        ends = np.array(self.measure.checkpoints)
+        p_counts = _count_below(next(planes), self.measure.checkpoints)
+        largest = np.zeros(len(ends), np.int64)
         for value, plane in enumerate(planes if rules.nim else (), 1):
             if progress:
                 progress(self._heaps)
@@ -101,18 +107,24 @@ class SubtractionDensity(Engine[HeapDensity]):
 
     def _streamed(self, moves: list[int], rules: Rules, progress: Progress | None) -> _Counts:
         reader = cycles.Reader(self._stream(moves, rules, self._heaps), progress)
-        counts, heap, p_count, largest = _Counts([], []), 0, 0, 0
+        counts = _Counts([], [])
+        heap = 0
+        p_count = 0
+        largest = 0
         for end in self.measure.checkpoints:
             while heap < end:
                 block = reader.read(min(cycles.BLOCK, end - heap))
-                heap, largest = heap + len(block), max(largest, int(block.max()))
+                heap = heap + len(block)
+                largest = max(largest, int(block.max()))
                 p_count += len(block) - int(np.count_nonzero(block))
             counts.p_counts.append(p_count)
             counts.largest.append(largest)
         return counts
 
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
-        measure, rules, rows = self.measure, finite_sets.rules_of(self._nim, variant), []
+        measure = self.measure
+        rules = finite_sets.rules_of(self._nim, variant)
+        rows = []
         for row in inputs.rows():
             if isinstance(self._sets, Infinite):
                 counts = self._sieved(row["set"], rules, progress)
@@ -123,7 +135,10 @@ class SubtractionDensity(Engine[HeapDensity]):
         return Batch.of(rows, measure.schema_with_ranges())
 
     def plain_values(self, row: Row, terms: int, effort: int) -> list[int]:
-        if terms > effort or terms * len(moves := self.measure.moves_of(row["set"], terms) or ()) > effort:
+        if terms > effort:
+            raise TooLarge
+        moves = self.measure.moves_of(row["set"], terms) or ()
+        if terms * len(moves) > effort:
             raise TooLarge
         return Subtraction(moves, rule=row["rule"]).values(terms, row["play"] == "misere")
 

@@ -50,7 +50,8 @@ def _place(value: Array | int, grid: tuple[int, ...]) -> tuple[Array, Array]:
 def _usual(sizes: Array | int, largest: Array, nim: bool) -> Array:
     """Interpolate in the table. Past its edges the time grows in proportion."""
     logs = np.log(NIM if nim else OUTCOME)
-    (row, down), (column, across) = _place(sizes, SIZES), _place(largest, LARGEST_MOVES)
+    (row, down) = _place(sizes, SIZES)
+    (column, across) = _place(largest, LARGEST_MOVES)
     above = (1 - across) * logs[row, column] + across * logs[row, column + 1]
     below = (1 - across) * logs[row + 1, column] + across * logs[row + 1, column + 1]
     beyond = np.maximum(1, sizes / SIZES[-1]) * np.maximum(1, largest / LARGEST_MOVES[-1])
@@ -66,7 +67,8 @@ def _free_moves(sets: Lists) -> Array:
 
 def _is_symmetric(sets: Lists) -> Array:
     """Return whether largest − s is a move for every other move s."""
-    starts, row = sets.offsets[:-1], np.repeat(np.arange(len(sets)), sets.sizes)
+    starts = sets.offsets[:-1]
+    row = np.repeat(np.arange(len(sets)), sets.sizes)
     mirrored = sets.items[np.maximum(sets.offsets[row + 1] - 2 - (np.arange(len(row)) - starts[row]), starts[row])]
     return np.asarray(np.bincount(row, sets.items + mirrored != sets.last[row]) == 1)  # the largest has no partner
 
@@ -77,7 +79,8 @@ def _symmetric_heaps(free_moves: Array, largest: Array) -> Array:
 
 
 def expected_seconds(sets: Lists, nim: bool, budget: int) -> Array:
-    free_moves, largest = _free_moves(sets), sets.last.astype(float)
+    free_moves = _free_moves(sets)
+    largest = sets.last.astype(float)
     a_heap = 1e-9 * np.where(largest <= LARGEST_IN_LANES, IN_LANES, ALONE)
     if nim:
         a_heap += 1e-9 * np.where(free_moves > 4, VALUES_OF_MANY, VALUES_OF_FEW) * sets.sizes

@@ -39,12 +39,17 @@ def _width(sets: Lists) -> int:
 
 
 def _unproved(count: int, rules: Rules) -> Periods:
-    """The three columns of the outcomes come first, and those of the nim values are left out unless asked for."""
+    """Return results with nothing proved yet.
+
+    The three columns of the outcomes come first, and those of the nim values are left out unless asked for.
+    """
     return Periods(*np.zeros((6 if rules.nim else 3, count), np.int64))
 
 
 def _within_a_word(sets: Lists, rules: Rules) -> Periods:
-    masks, width = masks_of(sets), _width(sets)
+    """Prove what the lanes can of sets whose moves fit one word: first the outcomes, then the nim values."""
+    masks = masks_of(sets)
+    width = _width(sets)
     found = hops.prove(masks, width, rules.sink, rules.misere)
     if not rules.nim:
         return found
@@ -58,6 +63,7 @@ def _within_a_word(sets: Lists, rules: Rules) -> Periods:
 
 
 def _in_lanes(sets: Lists, rules: Rules) -> Periods:
+    """Prove what the kernels with a set in each lane can, and leave the period 0 in the other rows."""
     if len(sets) >= FEW_SETS and _width(sets) <= hops.LARGEST_MOVE:
         return _within_a_word(sets, rules)
     found = _unproved(len(sets), rules)
@@ -81,6 +87,7 @@ def search(moves: Array, rules: Rules, budget: int, progress: Progress | None = 
 
 
 def _as_a_stream(moves: Array, row: int, found: Periods, rules: Rules, budget: int, progress: Progress | None) -> None:
+    """Fill in one row, in constant memory."""
     if not found.outcome_period[row] and (cycle := search(moves, rules._replace(nim=False), budget, progress)):
         found.put(row, outcome_period=cycle.period, outcome_preperiod=cycle.preperiod, p_count=cycle.zeros)
     if found.outcome_period[row] and rules.nim and (cycle := search(moves, rules, budget, progress)):
@@ -96,19 +103,25 @@ def _finish(sets: Lists, rows: Array, found: Periods, rules: Rules, budget: int,
             returns.prove(_arrays(sets), symmetric, budget, found)
     if not rules.nim:
         rows = rows[found.outcome_period[rows] == 0]
-    for row in along.prove(_arrays(sets), rows, rules, budget, found).tolist() if len(rows) else ():
+    if not len(rows):
+        return
+    for row in along.prove(_arrays(sets), rows, rules, budget, found).tolist():
         _as_a_stream(sets.items[sets.offsets[row] : sets.offsets[row + 1]], row, found, rules, budget, progress)
 
 
 def prove(sets: Lists, rules: Rules, budget: int, progress: Progress | None = None) -> Periods:
-    """A set is proved just when preperiod + period + largest move <= budget, whichever kernel ran it."""
+    """Return the periods of these sets.
+
+    A set is proved just when preperiod + period + largest move <= budget, whichever kernel ran it.
+    """
     found = _in_lanes(sets, rules)
     period = found.period if rules.nim else found.outcome_period
     preperiod = found.preperiod if rules.nim else found.outcome_preperiod
     if not period.min():
         rows = np.flatnonzero(period == 0)
         if isinstance(sets, Masks):  # which are written out as lists only for these rows
-            _finish(sets[rows], np.arange(len(rows)), rest := found.take(rows), rules, budget, progress)
+            rest = found.take(rows)
+            _finish(sets[rows], np.arange(len(rows)), rest, rules, budget, progress)
             found.put(rows, **rest.columns())
         else:
             _finish(sets, rows, found, rules, budget, progress)
@@ -118,8 +131,11 @@ def prove(sets: Lists, rules: Rules, budget: int, progress: Progress | None = No
 
 
 def _rehearse(kernel: str, width: int) -> None:
-    sets, rows, rules = Lists.of([[1]]), np.arange(1), Rules(True, False, False)
-    masks, found = np.ones(1, np.uint64), _unproved(1, rules)
+    sets = Lists.of([[1]])
+    rows = np.arange(1)
+    rules = Rules(True, False, False)
+    masks = np.ones(1, np.uint64)
+    found = _unproved(1, rules)
     if kernel == "along":
         along.prove(_arrays(sets), rows, rules, 1, found)
     elif kernel == "plane_sweep":

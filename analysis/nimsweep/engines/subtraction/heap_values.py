@@ -17,27 +17,33 @@ if TYPE_CHECKING:
 
 
 class HeapValues:
+    """A function from a heap to its value, which computes values until it has the heap or a period."""
+
     def __init__(self, game: Subtraction, misere: bool, max_heaps: int) -> None:
-        self._game, self._moves, self._misere, self._budget = game, game.moves, misere, max_heaps
+        self._game = game
+        self._moves = game.moves
+        self._misere = misere
+        self._budget = max_heaps
         self._values: list[int] | Array = []
         self._cycle: Period | None = None
 
     def __call__(self, heap: int) -> int:
         if heap >= len(self._values) and not self._cycle:
-            self._reach(heap)
+            self._compute_up_to(heap)
         return int(self._values[periods.stand_in(heap, self._cycle)])
 
-    def _reach(self, heap: int) -> None:
-        plain, effort = partial(self._game.values, misere=self._misere), PLAIN_EFFORT // len(self._moves)
+    def _compute_up_to(self, heap: int) -> None:
+        plain = partial(self._game.values, misere=self._misere)
+        effort = PLAIN_EFFORT // len(self._moves)
         with suppress(TooLarge):
             terms = min(heap + 1, effort // 8 if heap < effort else effort)
             self._cycle = periods.prove(plain, self._moves[-1], self._budget, terms)
         if self._cycle or heap < effort:
             self._values = plain(sum(self._cycle) if self._cycle else heap + 1)
         else:
-            self._reach_far(heap)
+            self._compute_by_kernel(heap)
 
-    def _reach_far(self, heap: int) -> None:
+    def _compute_by_kernel(self, heap: int) -> None:
         import numpy as np
 
         from nimsweep.engines.subtraction import finite_sets
@@ -45,7 +51,8 @@ class HeapValues:
         from nimsweep.kernels.lazy import cycles, streams
         from nimsweep.kernels.records import Rules
 
-        moves, rules = np.array(self._moves, np.int32), Rules(True, self._game.rule == "sink", self._misere)
+        moves = np.array(self._moves, np.int32)
+        rules = Rules(True, self._game.rule == "sink", self._misere)
         if cycle := finite_sets.search(moves, rules, min(self._budget, heap)):
             self._cycle = Period(cycle.preperiod, cycle.period)
         elif heap >= self._budget:

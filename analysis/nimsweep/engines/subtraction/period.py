@@ -39,16 +39,16 @@ class SubtractionPeriod(Engine[HeapPeriod]):
         return np.asarray(seconds + _SECONDS_A_MOVE * self.measure.terms_in_a_row * inputs["size"])
 
     def compute(self, inputs: Batch, variant: Variant, progress: Progress | None = None) -> Batch:
-        inputs.put("all_but", not self._finite)
+        self.measure.name_inputs(inputs)
         prove = finite_sets.prove if self._finite else cofinite_sets.prove
-        found = prove(
-            inputs["moves"], finite_sets.rules_of(self.measure.nim, variant), self.measure.max_heaps, progress
-        )
+        rules = finite_sets.rules_of(self.measure.nim, variant)
+        found = prove(inputs["moves"], rules, self.measure.max_heaps, progress)
         return self.measure.rows_from(inputs, variant, found, partial(self._first_terms, variant))
 
     def _first_terms(self, variant: Variant, inputs: Batch, terms: int) -> Array:
         if self._finite:
-            sets, rules = inputs["moves"], finite_sets.rules_of(True, variant)
+            sets = inputs["moves"]
+            rules = finite_sets.rules_of(True, variant)
             return streams.first_values(sets.items, sets.offsets, terms, rules.sink, rules.misere)
         singles = (inputs.take(np.array([row])) for row in range(inputs.size))
         return np.stack([cycles.Reader(self.blocks(one, variant, terms)).read(terms) for one in singles])
@@ -68,7 +68,9 @@ class SubtractionPeriod(Engine[HeapPeriod]):
         return self._plain(row)(terms)
 
     def recompute(self, row: Row, effort: int) -> Row:
-        moves, budget, values = row["moves"], self.measure.max_heaps, self._plain(row)
+        moves = row["moves"]
+        budget = self.measure.max_heaps
+        values = self._plain(row)
 
         def differences(heaps: int) -> list[int]:
             return periods.differences(values(heaps + 1))
@@ -80,5 +82,5 @@ class SubtractionPeriod(Engine[HeapPeriod]):
         nim = periods.prove(terms, window, budget, most_heaps) if self.measure.nim else None
         if not self._finite and window < budget:  # then the outcomes count as proved, as all after a window are N
             budget = 3 * window
-        outcome = periods.prove(lambda n: [min(value, 1) for value in values(n)], window, budget, most_heaps)
+        outcome = periods.prove(lambda n: periods.outcomes(values(n)), window, budget, most_heaps)
         return {"size": len(moves), "max_move": moves[-1]} | self.measure.row_from(row, values, nim, outcome)
