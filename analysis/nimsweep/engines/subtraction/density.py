@@ -114,7 +114,7 @@ class SubtractionDensity(Engine[HeapDensity]):
         for end in self.measure.checkpoints:
             while heap < end:
                 block = reader.read(min(cycles.BLOCK, end - heap))
-                heap = heap + len(block)
+                heap += len(block)
                 largest = max(largest, int(block.max()))
                 p_count += len(block) - int(np.count_nonzero(block))
             counts.p_counts.append(p_count)

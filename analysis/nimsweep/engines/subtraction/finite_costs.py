@@ -50,8 +50,8 @@ def _place(value: Array | int, grid: tuple[int, ...]) -> tuple[Array, Array]:
 def _usual(sizes: Array | int, largest: Array, nim: bool) -> Array:
     """Interpolate in the table. Past its edges the time grows in proportion."""
     logs = np.log(NIM if nim else OUTCOME)
-    (row, down) = _place(sizes, SIZES)
-    (column, across) = _place(largest, LARGEST_MOVES)
+    row, down = _place(sizes, SIZES)
+    column, across = _place(largest, LARGEST_MOVES)
     above = (1 - across) * logs[row, column] + across * logs[row, column + 1]
     below = (1 - across) * logs[row + 1, column] + across * logs[row + 1, column + 1]
     beyond = np.maximum(1, sizes / SIZES[-1]) * np.maximum(1, largest / LARGEST_MOVES[-1])
