@@ -113,11 +113,8 @@ class SumOfHeaps(Analysis[Heaps]):
             yield from (self._replacing(position, i, option) for option in self.heap_options(heap))
 
     def value(self, position: Heaps) -> int:
-        return nim_sum(map(self.heap_value, self._largest_first(position)))
-
-    def _largest_first(self, position: Heaps) -> Iterable[Any]:
-        """Order the heaps so that the values of the smaller are found on the way to that of the largest."""
-        return sorted(position, reverse=True)
+        largest_first = sorted(position, reverse=True)  # the other values are found on the way to its value
+        return nim_sum(map(self.heap_value, largest_first))
 
     def moves_to(self, position: Heaps, value: int) -> list[Heaps]:
         change = self.value(position) ^ value

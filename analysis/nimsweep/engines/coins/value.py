@@ -39,7 +39,7 @@ class CoinValues(Engine[CoinValue]):
         return True
 
     def _by_rank(self, misere: bool) -> bool:
-        """Return whether the values need a table of positions: with steps, unless the game is a sum of its live gaps."""
+        """Return whether the values need a table of positions: with steps, unless they are those of live gaps."""
         return bool(self.measure.sets) and (self._game.jumps or misere)
 
     def ranks_sharing_work(self) -> int:

@@ -102,8 +102,8 @@ def search(game: Octal, budget: int, progress: Progress | None = None) -> Found:
     """
     if _SECONDS_A_SQUARED_HEAP * budget**2 > limits.DAY:
         expected_seconds(game.code, budget)
-    saving = SavedSearch((game.name, game.code, budget))
-    sequence = octal_values.OctalValues(moves_of(game), budget, saving.load().get("values"))
+    saved = SavedSearch((game.name, game.code, budget))
+    sequence = octal_values.OctalValues(moves_of(game), budget, saved.load().get("values"))
     if progress and sequence.heaps:
         progress(sequence.heaps)
     look = min(max(_FIRST_LOOK, sequence.heaps), budget)
@@ -111,7 +111,7 @@ def search(game: Octal, budget: int, progress: Progress | None = None) -> Found:
     while True:
         while (before := sequence.heaps) < look:
             began = time.monotonic()
-            saving.now_and_then({"values": sequence.extend(min(look, before + step))})
+            saved.now_and_then({"values": sequence.extend(min(look, before + step))})
             if time.monotonic() - began > _SECONDS_A_STEP:
                 step = step // 2 + 1
             elif sequence.heaps < look:
@@ -121,6 +121,6 @@ def search(game: Octal, budget: int, progress: Progress | None = None) -> Found:
                 progress(sequence.heaps - before)
         values = sequence.extend(look)
         if (cycle := period_shown_by(game, values)) or look == budget:
-            saving.at_the_end({"values": values})
+            saved.at_the_end({"values": values})
             return Found(values, cycle)
         look = min(look + look // 4, budget)
