@@ -167,7 +167,7 @@ MUTANTS = {
     ],
     ("groups: float or polars", "pipeline/reduce/groups"): [("numbered.without(undecided)", "numbered")],
     # The workflow.
-    ("incremental: outdates", "pipeline/plan/identity"): [
+    ("incremental: outdates", "pipeline/plan/job_keys"): [
         ('[keys["keep"], keys["checks"], keys', '[keys["keep"], None, keys'),
         ("published, style_hash])", "style_hash])"),
     ],
@@ -216,11 +216,13 @@ MUTANTS = {
         ("if sweep.measure.records:", "if False:"),
         ("if ours != theirs:", "if not ours:"),
     ],
-    ("verify: weaker or did_not_ask", "audit/kept"): [
+    ("verify: weaker or did_not_ask", "audit/kept_rows"): [
         ("!= largest[holder[group]]", "> largest[holder[group]]"),
         ("_chosen(sweep, rows) < len(rows)", "False"),
     ],
-    ("verify: plain_solver", "audit/rows"): [("found.append(_numbered(table, best[ROW_NUMBER].to_list()))", "pass")],
+    ("verify: plain_solver", "audit/solved_rows"): [
+        ("found.append(_numbered(table, best[ROW_NUMBER].to_list()))", "pass")
+    ],
     ("pieces: outdates", "pipeline/plan/pieces"): [
         ('[style_hash, keys["figures"][name], groups', '[keys["figures"][name], groups'),
         ("[fit, replaced]", "[fit]"),

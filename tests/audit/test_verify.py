@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 
 import nimsweep
 from nimsweep import InputError, Results, verify
-from nimsweep.audit import completeness, tasks
-from nimsweep.audit import rows as audited_rows
+from nimsweep.audit import completeness, solved_rows, tasks
 from nimsweep.cli.main import main
 from nimsweep.engines.subtraction.period import SubtractionPeriod
 from nimsweep.expressions import arithmetic
@@ -112,7 +111,7 @@ def test_no_row_is_solved_twice(out, monkeypatch):
 
 @pytest.mark.slow
 def test_rows_that_were_never_due_are_not_vouched_for(out, monkeypatch):
-    monkeypatch.setattr(audited_rows, "HOLDERS", 2)
+    monkeypatch.setattr(solved_rows, "HOLDERS", 2)
     doubts = "\n".join(verify(out, sample=0, effort=10**4).not_vouched)
     assert "any value in b" in doubts and "outside the sample" in doubts and "record holders beyond" in doubts
     (out / "tables" / "a.csv").write_text("")

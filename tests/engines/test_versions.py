@@ -5,7 +5,7 @@ When a digest here fails, raise the `version` of that game and measure, and add 
 
 import pytest
 
-from nimsweep.pipeline.plan import identity
+from nimsweep.pipeline.plan import job_keys
 from nimsweep.pipeline.store.folder import digest
 from nimsweep.study.parsing import parse_sweep
 from support import computed
@@ -56,4 +56,4 @@ def rows_digest(game, measure):
 @pytest.mark.parametrize(("game", "measure"), SWEEPS)
 def test_the_rows_of_a_version_stay_the_same(game, measure):
     sweep = parse_sweep("", {"game": game, "measure": measure} | SWEEPS[game, measure][0])
-    assert rows_digest(game, measure) == DIGESTS[identity.code(sweep)]
+    assert rows_digest(game, measure) == DIGESTS[job_keys.code(sweep)]

@@ -12,7 +12,7 @@ from nimsweep.engines.octal import octal_search
 from nimsweep.games import registry
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.inputs import limits
-from nimsweep.pipeline.plan import identity, workload
+from nimsweep.pipeline.plan import job_keys, workload
 from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.resolved import has_one_solver
 from support import assert_plain_solver_agrees
@@ -139,7 +139,7 @@ def test_a_variant_of_the_silver_dollar_has_its_bag():
 
 def test_only_the_rows_that_ignored_the_bag_are_outdated():
     keys = {"game": SameDollar, "measure": "density", "coins": 1, "squares": 3}
-    assert [identity.code(parse_sweep("s", keys | more))[-1] for more in ({}, {"bag": "wins"})] == ["1", "2"]
+    assert [job_keys.code(parse_sweep("s", keys | more))[-1] for more in ({}, {"bag": "wins"})] == ["1", "2"]
 
 
 def test_a_coin_that_jumps_has_no_bag():

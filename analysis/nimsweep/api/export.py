@@ -13,13 +13,18 @@ import yaml
 
 from nimsweep.api.results import Results
 from nimsweep.inputs import InputError, Json
-from nimsweep.pipeline.store import lock, stored
-from nimsweep.pipeline.store.folder import STATE, UNFINISHED, Folder, sha256
+from nimsweep.pipeline.store import lock
+from nimsweep.pipeline.store.folder import SNAKEMAKE_LOG, STATE, UNFINISHED, Folder, sha256
+from nimsweep.pipeline.store.manifest import (
+    VERIFICATION,
+    is_inside,
+    read_verification,
+)
 from nimsweep.publish.text import export_readme
 from nimsweep.study.resolved import sweep_of_results
 
 _MARK = b"Made by nimsweep export."  # the zip's comment
-_UNHASHED = ("README.md", "requirements.txt", "study.yaml", "manifest.json", stored.VERIFICATION)
+_UNHASHED = ("README.md", "requirements.txt", "study.yaml", "manifest.json", VERIFICATION)
 _COMPRESSED_ALREADY = (".parquet", ".png", ".pdf")
 
 
@@ -51,12 +56,12 @@ def _is_as_packed(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, hashes: Json
 
 def _check_finished(results: Results) -> None:
     for name, sha in results.manifest["files"].items():
-        if not stored.is_inside(name) or (found := sha256(results.folder / name)) is None:
+        if not is_inside(name) or (found := sha256(results.folder / name)) is None:
             raise InputError(f"{results.folder} is not finished, as it lacks {name}; run the study again")
         if found != sha:
             raise InputError(f"{results.folder / name} is not as the last finished run left it; run the study again")
     finished = (results.folder / "manifest.json").stat().st_mtime
-    logs = [path for path in results.folder.glob("logs/**/*.log") if path != results.folder / stored.SNAKEMAKE_LOG]
+    logs = [path for path in results.folder.glob("logs/**/*.log") if path != results.folder / SNAKEMAKE_LOG]
     # A run writes its manifest last, but for the log of that job. A folder that was copied may have any dates.
     if any(path.stat().st_mtime > finished and not _ends_a_job(path) for path in logs):
         raise InputError(f"a later run in {results.folder} did not finish; run the study again")
@@ -78,9 +83,9 @@ def _pack(results: Results, path: Path) -> None:
     manifest = results.manifest
     sweeps = [sweep_of_results(manifest, name, results.folder, run_plugins=False) for name in results.sweeps]
     names = [*manifest["files"], "manifest.json"]
-    verified = stored.verification(Folder(results.folder))
+    verified = read_verification(Folder(results.folder))
     if verified and verified["manifest_sha256"] == sha256(results.folder / "manifest.json"):
-        names.append(stored.VERIFICATION)
+        names.append(VERIFICATION)
     else:
         verified = None
     with zipfile.ZipFile(path, "w") as archive:

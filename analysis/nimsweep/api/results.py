@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nimsweep.inputs import InputError, Json, choice
-from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import Folder
+from nimsweep.pipeline.store.manifest import (
+    finished_manifest,
+)
 from nimsweep.publish.text import headlines
 from nimsweep.study.names import file_name
 
@@ -23,7 +26,7 @@ class Results:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder)
-        self.manifest = stored.finished_manifest(Folder(self.folder))
+        self.manifest = finished_manifest(Folder(self.folder))
         if not isinstance(self.manifest.get("sweeps"), dict):
             raise InputError(f"the manifest of {folder} is damaged; run the study again")
         self.sweeps = list(self.manifest["sweeps"])
@@ -50,8 +53,8 @@ class Results:
         return file_name(choice("sweep", sweep, self.sweeps))
 
     def _read(self, sweep: str, part: str) -> "pl.DataFrame":
-        name = self._listed(sweep, stored.table_name(self._stem(sweep), part), part)
-        return stored.scan(Folder(self.folder), name).collect()
+        name = self._listed(sweep, table_files.table_name(self._stem(sweep), part), part)
+        return table_files.scan(Folder(self.folder), name).collect()
 
     def _numeric(self, frame: "pl.DataFrame", sweep: str, group: str | None = None) -> "pl.DataFrame":
         """The study says which columns are exact counts."""

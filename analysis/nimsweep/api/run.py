@@ -15,8 +15,7 @@ from nimsweep.inputs.numbers import bounded
 from nimsweep.pipeline.plan import cleanup
 from nimsweep.pipeline.plan.jobs import Plan
 from nimsweep.pipeline.store import lock
-from nimsweep.pipeline.store.folder import STATE, Folder
-from nimsweep.pipeline.store.stored import SNAKEMAKE_LOG
+from nimsweep.pipeline.store.folder import SNAKEMAKE_LOG, STATE, Folder
 from nimsweep.publish.text.headlines import error_line
 from nimsweep.runner import cluster_queue, idle_cores, interrupts, launcher, planning, snakemake_options
 from nimsweep.runner.launcher import Order, Snakemake

@@ -10,13 +10,18 @@ from joblib import cpu_count
 
 from nimsweep.audit import assurance, files, tasks
 from nimsweep.audit.faults import noting_damage
-from nimsweep.audit.sweeps import Audit, Options
+from nimsweep.audit.sweep_audit import Audit, Options
 from nimsweep.audit.tasks import StoredSweep, Tell
 from nimsweep.inputs import Json, limits, plural
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.inputs.numbers import bounded, whole
-from nimsweep.pipeline.store import stored
 from nimsweep.pipeline.store.folder import Draft, Folder, sha256
+from nimsweep.pipeline.store.manifest import (
+    VERIFICATION,
+    finished_manifest,
+    read_manifest,
+    read_verification,
+)
 
 
 class _Pair(NamedTuple):
@@ -67,14 +72,14 @@ def _check(folder: Folder, manifest: Json, options: Options, cores: int, progres
 
 
 def _leave_a_note(folder: Folder, manifest_hash: str | None, found: Verification, options: Options) -> None:
-    if os.path.lexists(folder / stored.VERIFICATION) and not stored.verification(folder):
-        found.checked.append(f"{stored.VERIFICATION} is not nimsweep's, and is left as it is")
+    if os.path.lexists(folder / VERIFICATION) and not read_verification(folder):
+        found.checked.append(f"{VERIFICATION} is not nimsweep's, and is left as it is")
         return
     note: Json = {"nimsweep": version("nimsweep"), "manifest_sha256": manifest_hash, "ok": found.ok}
     note |= options._asdict() | found._asdict()
     note |= {key: getattr(found, key) for key in ("not_recomputed", "vouched", "not_vouched")}
     with suppress(OSError, UnicodeError), Draft(folder) as draft:  # the folder need not be writable
-        draft.write_json(stored.VERIFICATION, note)
+        draft.write_json(VERIFICATION, note)
         draft.commit()
 
 
@@ -98,10 +103,10 @@ def verify(
     cores = bounded(cores or cpu_count(), 1, limits.CORES, "cores:")
     home = Folder(Path(folder))
     manifest_hash = sha256(home / "manifest.json")
-    if not stored.manifest(home) and home.names("tables/*.parquet"):
+    if not read_manifest(home) and home.names("tables/*.parquet"):
         cause = "is not one of nimsweep's" if manifest_hash else "is missing; if a run was stopped, run it again"
         found = Verification([], [f"manifest.json {cause}"])
     else:
-        found = _check(home, stored.finished_manifest(home), options, cores, progress)
+        found = _check(home, finished_manifest(home), options, cores, progress)
     _leave_a_note(home, manifest_hash, found, options)
     return found

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from importlib.metadata import version
 
-from nimsweep.audit.sweeps import Audit
+from nimsweep.audit.sweep_audit import Audit
 from nimsweep.inputs import Json, in_a_list, plural
 
 

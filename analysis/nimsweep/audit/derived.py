@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
-from nimsweep.audit import machines
+from nimsweep.audit import other_machines
 from nimsweep.audit.faults import Faults, Remark, differences, first_difference, mismatch
 from nimsweep.batch import Batch
 from nimsweep.expressions.last_digits import ERROR
@@ -19,7 +19,7 @@ from nimsweep.pipeline.plan import outputs
 from nimsweep.pipeline.reduce.reduction import Accumulator, Reduction
 from nimsweep.pipeline.reduce.verdicts import Verdict
 from nimsweep.pipeline.stages import checks, group_tables, merge
-from nimsweep.pipeline.store import csv_export, frames, stored
+from nimsweep.pipeline.store import csv_export, frames, table_files
 from nimsweep.pipeline.store.folder import sha256
 from nimsweep.publish.fits import formulas
 from nimsweep.publish.merged import MergedTables
@@ -58,13 +58,13 @@ def _let_columns(sweep: Sweep, batch: Batch) -> pl.DataFrame:
 def _of_let_in(sweep: Sweep, batch: Batch) -> Faults:
     ours = _let_columns(sweep, batch)
     found = frames.to_frame(batch, {name: sweep.schema[name] for name in sweep.keys.let})
-    expected = machines.nearest(found, ours, partial(_let_columns, sweep, batch))
+    expected = other_machines.nearest(found, ours, partial(_let_columns, sweep, batch))
     if place := first_difference(found, expected):
         number, name = place
         stored_value, value = (frame.row(number, named=True)[name] for frame in (found, expected))
         yield f"{batch.name_of(number)} has {name} {mismatch(stored_value, value, '`let` gives')}"
     elif not found.equals(ours):
-        yield machines.ALLOWED
+        yield other_machines.ALLOWED
 
 
 def of_let(tables: MergedTables) -> Faults:
@@ -97,7 +97,7 @@ def of_the_summary_and_records(tables: MergedTables, facts: Json) -> Faults:
 
 
 def _stored_checks(tables: MergedTables) -> pl.DataFrame:
-    return stored.scan(tables.folder, stored.table_name(tables.sweep.stem, "checks")).collect()
+    return table_files.scan(tables.folder, table_files.table_name(tables.sweep.stem, "checks")).collect()
 
 
 def stored_verdicts(tables: MergedTables) -> list[Verdict]:
@@ -108,10 +108,10 @@ def _made_again(
     what: str, found: pl.DataFrame, ours: pl.DataFrame, compute: Callable[[], pl.DataFrame], labels: Sequence[str] = ()
 ) -> Faults:
     """Compare a stored table with `ours`, which `compute` gave from the user's expressions."""
-    if faults := list(differences(what, found, machines.nearest(found, ours, compute), labels)):
+    if faults := list(differences(what, found, other_machines.nearest(found, ours, compute), labels)):
         yield from faults
     elif not found.equals(ours):
-        yield machines.ALLOWED
+        yield other_machines.ALLOWED
 
 
 def of_the_checks(tables: MergedTables) -> Faults:
@@ -141,9 +141,11 @@ def of_the_groups(tables: MergedTables) -> Faults:
     for name, tally in group_tables.of_stored_rows(tables.folder, sweep).items() if sweep.keys.groups else ():
         found = tables.of(name).rows.collect()
         ours = group_tables.as_frame(sweep, name, tally)
-        inexact = machines.inexact_keys(sweep, name)
+        inexact = other_machines.inexact_keys(sweep, name)
         if inexact and not found.select(inexact).equals(ours.select(inexact)) and _is_regrouped(found, ours, inexact):
-            yield machines.ALLOWED._replace(doubt=f"the statistics of the group {name}, whose rows last digits decide")
+            yield other_machines.ALLOWED._replace(
+                doubt=f"the statistics of the group {name}, whose rows last digits decide"
+            )
         else:
             yield from _made_again(f"the group {name}", found, ours, partial(again, name))
 

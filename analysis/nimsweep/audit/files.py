@@ -6,8 +6,11 @@ import yaml
 
 from nimsweep.inputs import Json, limits
 from nimsweep.pipeline.plan import outputs
-from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import Folder, sha256
+from nimsweep.pipeline.store.manifest import (
+    is_inside,
+)
 from nimsweep.study.reader import Document
 from nimsweep.study.resolved import sweep_of_results
 from nimsweep.study.sweep import Sweep
@@ -23,7 +26,7 @@ def damaged(folder: Folder, manifest: Json) -> dict[str, str]:
     """Return what is wrong with each file that does not have its hash."""
     faults = {}
     for name, expected in manifest["files"].items():
-        if not stored.is_inside(name):
+        if not is_inside(name):
             faults[name] = f"manifest.json lists {name}, which is outside the folder"
         elif not (folder / name).is_file():
             faults[name] = f"{name} is missing"
@@ -63,7 +66,7 @@ def of_a_sweep(manifest: Json, sweep: Sweep) -> Iterator[str]:
     names = [*outputs.merged(sweep), *outputs.group_tables(sweep)]
     names += [f"{stem}.{kind}" for stem in facts["figures"].values() for kind in ("pdf", "png")]
     if sweep.keys.checks:
-        names.append(stored.table_name(sweep.stem, "checks"))
+        names.append(table_files.table_name(sweep.stem, "checks"))
     if facts["kept"] <= limits.CSV_ROWS:
         names.append(outputs.csv_name(sweep))
     if sweep.keys.fit and not any(error.startswith("fit: ") for error in facts.get("errors", ())):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from joblib import Parallel, delayed
 
-from nimsweep.audit import tables
+from nimsweep.audit import table_checks
 from nimsweep.audit.faults import noting_damage
-from nimsweep.audit.rows import Recomputed, recompute
+from nimsweep.audit.solved_rows import Recomputed, recompute
 from nimsweep.batch import Row
 from nimsweep.inputs import Json
 from nimsweep.pipeline.store.folder import Folder
@@ -42,11 +42,11 @@ class TableTask(NamedTuple):
     def words(self) -> str:
         return f"{self.sweep.name}: the tables"
 
-    def run(self, progress: Tell | None) -> tables.Report:
+    def run(self, progress: Tell | None) -> table_checks.Report:
         damage: list[str] = []
         with noting_damage("the tables", damage):
-            return tables.check(self.sweep.open(), self.sweep.manifest, self.intact)
-        return tables.Report([], [], damage, [])
+            return table_checks.check(self.sweep.open(), self.sweep.manifest, self.intact)
+        return table_checks.Report([], [], damage, [])
 
 
 class RowTask(NamedTuple):
@@ -72,7 +72,7 @@ class RowTask(NamedTuple):
 
 
 Task = TableTask | RowTask
-Done = tables.Report | Recomputed
+Done = table_checks.Report | Recomputed
 
 
 def for_rows(sweep: StoredSweep, kind: str, chosen: list[Row], effort: int) -> list[RowTask]:

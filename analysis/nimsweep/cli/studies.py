@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from nimsweep.cli import Commands
 from nimsweep.cli.status import Working
 from nimsweep.inputs import InputError, RunError, choice, plural
-from nimsweep.pipeline.store.stored import SNAKEMAKE_LOG
+from nimsweep.pipeline.store.folder import SNAKEMAKE_LOG
 
 if TYPE_CHECKING:
     from nimsweep.api.watch import WatchedStudy

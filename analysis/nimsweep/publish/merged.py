@@ -10,7 +10,7 @@ import polars as pl
 from nimsweep.batch import Array, Batch, Layout
 from nimsweep.expressions import Expression
 from nimsweep.measures.base import Variant
-from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.pipeline.store.frames import read_batches, rows_in_a_group, to_batch
 from nimsweep.study.sweep import Sweep
@@ -53,13 +53,13 @@ class MergedTables:
         return ["Kept rows only."] if self.sweep.keys.keep and self.group is None else []
 
     def _scan(self, part: str = "") -> pl.LazyFrame:
-        return stored.scan(self.folder, stored.table_name(self.sweep.stem, part))
+        return table_files.scan(self.folder, table_files.table_name(self.sweep.stem, part))
 
     @property
     def rows(self) -> pl.LazyFrame:
         if self.group is None:
             return self._scan()
-        return stored.scan(self.folder, stored.group_name(self.sweep.stem, self.group))
+        return table_files.scan(self.folder, table_files.group_name(self.sweep.stem, self.group))
 
     @cached_property
     def summary(self) -> pl.DataFrame:

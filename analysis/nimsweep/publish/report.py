@@ -10,9 +10,12 @@ import yaml
 from nimsweep.inputs import Json
 from nimsweep.pipeline.plan import cleanup
 from nimsweep.pipeline.plan.jobs import Plan
-from nimsweep.pipeline.store import stored
 from nimsweep.pipeline.store.folder import FORMAT, SEARCHES, Draft
 from nimsweep.pipeline.store.inventory import Inventory
+from nimsweep.pipeline.store.manifest import (
+    VERIFICATION,
+    read_verification,
+)
 from nimsweep.publish import html_report
 from nimsweep.publish.tables import latex
 from nimsweep.publish.text import headlines
@@ -63,8 +66,8 @@ def run(draft: Draft, plan: Plan, copies: Path) -> None:
     folder = draft.folder
     cleanup.remove_unfinished(folder)
     shutil.rmtree(folder / SEARCHES, ignore_errors=True)
-    if stored.verification(folder):  # it speaks of the manifest that is about to be replaced
-        (folder / stored.VERIFICATION).unlink()
+    if read_verification(folder):  # it speaks of the manifest that is about to be replaced
+        (folder / VERIFICATION).unlink()
     for job in plan.stages():  # so that the tables do not depend on the manifest that is about to be replaced
         if job.stage in ("merge", "check", "group") and job.inherited and not folder.stamp(job.stamp):
             with Draft(folder) as adopted:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from nimsweep.inputs import plural
 from nimsweep.pipeline.plan.jobs import Job, Plan
-from nimsweep.pipeline.store.folder import Folder
-from nimsweep.pipeline.store.stored import SNAKEMAKE_LOG
+from nimsweep.pipeline.store.folder import SNAKEMAKE_LOG, Folder
 from nimsweep.runner.cluster_queue import pending_in_slurm
 from nimsweep.runner.shard_log import ShardState
 

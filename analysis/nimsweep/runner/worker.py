@@ -34,10 +34,10 @@ _load = lru_cache(1)(Plan.load)  # a plan is named after its content
 
 
 def _shard(draft: Draft, sweep: "Sweep", job: Job, threads: int) -> Json:
-    from nimsweep.pipeline.plan import identity
+    from nimsweep.pipeline.plan import job_keys
     from nimsweep.pipeline.stages import shard
 
-    if job.key != identity.series(sweep, sweep.measure.variants()[job.variant], identity.code(sweep)):
+    if job.key != job_keys.shard_key(sweep, sweep.measure.variants()[job.variant], job_keys.code(sweep)):
         raise RunError("nimsweep was changed during the run")
     log = ShardLog()
     with compiling.announced_to(log.compiling):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from nimsweep.inputs import limits
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned, Limits
-from nimsweep.pipeline.store.stored import group_name, table_name
+from nimsweep.pipeline.store.table_files import group_name, table_name
 from nimsweep.study.names import file_name
 from nimsweep.study.sweep import Sweep
 

@@ -10,14 +10,14 @@ from hashlib import sha256
 from importlib.metadata import version
 
 from nimsweep.inputs import InputError, limits
-from nimsweep.pipeline.plan import identity, outputs, pieces, protection, sharding, unstamped_work
+from nimsweep.pipeline.plan import job_keys, outputs, pieces, protection, sharding, unstamped_work
 from nimsweep.pipeline.plan.jobs import Job, Piece, Plan, shard_stamp
 from nimsweep.pipeline.plan.outputs import Files
 from nimsweep.pipeline.plan.sharding import Shard
 from nimsweep.pipeline.plan.sizing import CLUSTER_MARGIN_MB, Sizing
 from nimsweep.pipeline.store.folder import Folder, Stamp
 from nimsweep.pipeline.store.inventory import Inventory
-from nimsweep.pipeline.store.stored import table_name
+from nimsweep.pipeline.store.table_files import table_name
 from nimsweep.study import doubts
 from nimsweep.study.model import Study
 from nimsweep.study.names import STYLE_COPY
@@ -54,7 +54,7 @@ class Planner:
         resolved, keys, read_by_report = study.plain(), [], []
         for name, suffix in _rule_suffixes(study).items():
             sweep = study.sweeps[name]
-            keys.append(identity.sweep_keys(name, resolved["sweeps"][name], identity.code(sweep), release, style_hash))
+            keys.append(job_keys.sweep_keys(name, resolved["sweeps"][name], job_keys.code(sweep), release, style_hash))
             with study.errors_in(name):
                 read_by_report += self._plan_sweep(
                     sweep, suffix, keys[-1], pieces.of(sweep, keys[-1].merge, release, style_hash)
@@ -66,7 +66,7 @@ class Planner:
         # A folder that is run again from its own study.yaml keeps its name.
         in_place = protection.names_in(folder, study.paths[:1], ["study.yaml"])
         name = self._inventory.manifest.get("name", study.name) if in_place else study.name
-        self._plan_report(identity.report_key(name, resolved, release, keys), read_by_report)
+        self._plan_report(job_keys.report_key(name, resolved, release, keys), read_by_report)
         self.plan = Plan(name, resolved, self._jobs, sizing.machine.cluster, list(self.copies), [])
         protection.protect(self.plan, study.paths, self._inventory)
 
@@ -89,7 +89,7 @@ class Planner:
             self.sizing.set_resources(job, self.study.sweeps[job.sweep])
         self._jobs[job.name] = job
 
-    def _plan_sweep(self, sweep: Sweep, suffix: str, keys: identity.SweepKeys, published: list[Piece]) -> list[str]:
+    def _plan_sweep(self, sweep: Sweep, suffix: str, keys: job_keys.SweepKeys, published: list[Piece]) -> list[str]:
         """Add a sweep's jobs, and return the files that the report reads."""
         tables = outputs.merged(sweep)
         merge = Job("merge", f"merge_{suffix}", keys.merge, sweep.name)
@@ -123,7 +123,7 @@ class Planner:
         else:
             found = []
             for variant in sweep.measure.variants():
-                series = identity.series(sweep, variant, identity.code(sweep))
+                series = job_keys.shard_key(sweep, variant, job_keys.code(sweep))
                 stored = self._stored_shards.of(sweep, variant)
                 found.append(sharding.cover(sweep, series, stored, seconds, self.sizing.parallel_shards(sweep)))
         return [[shard._replace(seconds=shard.seconds or seconds) for shard in shards] for shards in found]
@@ -131,7 +131,7 @@ class Planner:
     def _plan_shards(self, sweep: Sweep, merge: Job) -> None:
         jobs = []
         for variant, shards in enumerate(self._shards_of(sweep, merge)):
-            key = identity.series(sweep, sweep.measure.variants()[variant], identity.code(sweep))
+            key = job_keys.shard_key(sweep, sweep.measure.variants()[variant], job_keys.code(sweep))
             merge.shards.append([shard.name for shard in shards])
             before = 0
             for shard in shards:
@@ -192,7 +192,7 @@ class Planner:
             with suppress(InputError):  # it is a plug-in's, or its copy of a file of sets is gone
                 sweep = stored_sweep(stored_study, name, self.folder.root, run_plugins=False)
                 for variant in sweep.measure.variants():
-                    series = identity.series(sweep, variant, identity.code(sweep))
+                    series = job_keys.shard_key(sweep, variant, job_keys.code(sweep))
                     shards += [Shard(series, span) for span in sweep.measure.ranked().spans()]
         return shards
 

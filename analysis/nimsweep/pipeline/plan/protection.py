@@ -6,9 +6,8 @@ from pathlib import Path
 
 from nimsweep.inputs import InputError
 from nimsweep.pipeline.plan.jobs import Plan
-from nimsweep.pipeline.store.folder import FORMAT, STATE, Folder
+from nimsweep.pipeline.store.folder import FORMAT, SNAKEMAKE_LOG, STATE, Folder
 from nimsweep.pipeline.store.inventory import Inventory
-from nimsweep.pipeline.store.stored import SNAKEMAKE_LOG
 from nimsweep.study.names import STYLE_COPY
 
 

@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from nimsweep.measures.base import Variant
-from nimsweep.pipeline.plan import first_release, identity, workload
+from nimsweep.pipeline.plan import first_release, job_keys, workload
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.study.sweep import Sweep
 
@@ -42,10 +42,10 @@ class StoredShards:
 
     def of(self, sweep: Sweep, variant: Variant) -> list[Shard]:
         """Return the shards that hold ranks of this variant, by their first rank and then the longest first."""
-        codes = [identity.code(sweep)]
+        codes = [job_keys.code(sweep)]
         if self._of_first_release:
             codes += first_release.other_names(codes[0])
-        found = [shard for code in codes for shard in self._by_series[identity.series(sweep, variant, code)]]
+        found = [shard for code in codes for shard in self._by_series[job_keys.shard_key(sweep, variant, code)]]
         return sorted(found, key=lambda shard: (shard.ranks.start, -shard.ranks.stop))
 
 

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from nimsweep.pipeline.plan import first_release, identity
+from nimsweep.pipeline.plan import first_release, job_keys
 from nimsweep.pipeline.store.folder import STATE, Stamp
 from nimsweep.pipeline.store.inventory import Inventory
 from nimsweep.study.names import file_name
@@ -18,11 +18,11 @@ def _of_manifest(inventory: Inventory) -> dict[str, Stamp]:
     for name, resolved in manifest["study"]["sweeps"].items():
         facts = manifest["sweeps"][name]
         code = first_release.code_of(facts["code"], resolved["game"], resolved["measure"])
-        keys.append(identity.sweep_keys(name, resolved, code, release, files.get(manifest["study"].get("style"))))
+        keys.append(job_keys.sweep_keys(name, resolved, code, release, files.get(manifest["study"].get("style"))))
         stamps |= dict.fromkeys(keys[-1], Stamp(files, facts))
         if "swept" not in facts:  # the first release published less
             del stamps[keys[-1].publish]
-    return stamps | {identity.report_key(manifest["name"], manifest["study"], release, keys): Stamp(files, {})}
+    return stamps | {job_keys.report_key(manifest["name"], manifest["study"], release, keys): Stamp(files, {})}
 
 
 def _of_an_unfinished_first_release(inventory: Inventory) -> dict[str, Stamp]:
@@ -32,7 +32,7 @@ def _of_an_unfinished_first_release(inventory: Inventory) -> dict[str, Stamp]:
         if path.startswith(f"{STATE}/merge/") and "sweep" in facts:
             resolved = sweeps[facts["sweep"]]
             code = f"{resolved['game']} {resolved['measure']} 1"
-            key = identity.sweep_keys(facts["sweep"], resolved, code, "", None).merge
+            key = job_keys.sweep_keys(facts["sweep"], resolved, code, "", None).merge
             stamps[key] = Stamp(files, facts | {"table": f"tables/{file_name(facts['sweep'])}", "code": code})
     return stamps
 

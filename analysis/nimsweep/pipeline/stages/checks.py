@@ -5,7 +5,7 @@ import polars as pl
 from nimsweep.inputs import Json
 from nimsweep.pipeline.reduce import verdicts
 from nimsweep.pipeline.reduce.verdicts import Verdict
-from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import Draft, Folder
 from nimsweep.pipeline.store.frames import read_batches
 from nimsweep.study.sweep import Sweep
@@ -19,14 +19,14 @@ def as_frame(judged: list[Verdict]) -> pl.DataFrame:
 
 
 def store(draft: Draft, sweep: Sweep, judged: list[Verdict]) -> Json:
-    with draft.writing(stored.table_name(sweep.stem, "checks")) as path:
+    with draft.writing(table_files.table_name(sweep.stem, "checks")) as path:
         as_frame(judged).write_parquet(path)
     return {"checks": [verdict.plain() for verdict in judged]}
 
 
 def of_stored_rows(folder: Folder, sweep: Sweep) -> list[Verdict]:
     names = {name for check in sweep.keys.checks.values() for name in check.names}
-    batches = read_batches(stored.scan(folder, stored.table_name(sweep.stem)), sweep.layout(), names)
+    batches = read_batches(table_files.scan(folder, table_files.table_name(sweep.stem)), sweep.layout(), names)
     return verdicts.combine([verdicts.judge(batch, sweep.keys.checks) for batch in batches])
 
 

@@ -5,7 +5,7 @@ import polars as pl
 from nimsweep.batch import Batch
 from nimsweep.inputs import Json
 from nimsweep.pipeline.reduce import groups
-from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import FORMAT, Draft, Folder
 from nimsweep.pipeline.store.frames import read_batches, to_frame
 from nimsweep.study.sweep import Sweep
@@ -18,7 +18,7 @@ def as_frame(sweep: Sweep, name: str, tally: Batch) -> pl.DataFrame:
 def store(draft: Draft, sweep: Sweep, tallies: groups.Tallies) -> Json:
     for name, tally in tallies.items():
         frame = as_frame(sweep, name, tally)
-        with draft.writing(stored.group_name(sweep.stem, name)) as path:
+        with draft.writing(table_files.group_name(sweep.stem, name)) as path:
             frame.write_parquet(path, metadata={"nimsweep.format": str(FORMAT)})
     return {"groups": {name: tally.size for name, tally in tallies.items()}}
 
@@ -28,7 +28,7 @@ def of_stored_rows(folder: Folder, sweep: Sweep) -> groups.Tallies:
     for group in sweep.keys.groups.values():
         expressions = [*group.by.values(), group.where, *(statistic.expression for statistic in group.statistics())]
         names.update(*(expression.names for expression in expressions if expression))
-    table = stored.scan(folder, stored.table_name(sweep.stem))
+    table = table_files.scan(folder, table_files.table_name(sweep.stem))
     return groups.tally_all(sweep, read_batches(table, sweep.layout(), names))
 
 

@@ -6,12 +6,12 @@ import polars as pl
 from nimsweep.batch import Batch, Schema
 from nimsweep.inputs import Json, RunError
 from nimsweep.measures.base import Variant
-from nimsweep.pipeline.plan import identity
+from nimsweep.pipeline.plan import job_keys
 from nimsweep.pipeline.plan.jobs import shard_stamp
 from nimsweep.pipeline.reduce import groups, selection, summary, verdicts
 from nimsweep.pipeline.reduce.reduction import Accumulator, Reduction
 from nimsweep.pipeline.stages import checks, group_tables, shard
-from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import FORMAT, Draft
 from nimsweep.pipeline.store.frames import ROW_NUMBER, read_batches, rows_in_a_group, to_frame
 from nimsweep.study.sweep import Sweep
@@ -58,7 +58,7 @@ def run(draft: Draft, sweep: Sweep, shards: list[list[str]]) -> Json:
     folder = draft.folder
 
     def write(part: str, table: pl.LazyFrame) -> None:
-        with draft.writing(stored.table_name(sweep.stem, part)) as path:
+        with draft.writing(table_files.table_name(sweep.stem, part)) as path:
             metadata = {"nimsweep.format": str(FORMAT)}
             table.sink_parquet(
                 path, compression_level=1, row_group_size=rows_in_a_group(sweep.layout()), metadata=metadata
@@ -84,17 +84,19 @@ def run(draft: Draft, sweep: Sweep, shards: list[list[str]]) -> Json:
         if not sweep.keys.keep:
             files += parts
         elif not sweep.keys.keeps_top:
-            tables.append(_filtered(sweep, stored.scan(folder, *parts)))
+            tables.append(_filtered(sweep, table_files.scan(folder, *parts)))
         elif total.candidates.size:
             tables.append(to_frame(selection.kept(sweep, total.candidates), sweep.schema).lazy())
-    write("", stored.scan(folder, *files) if files else pl.concat(tables))
+    write("", table_files.scan(folder, *files) if files else pl.concat(tables))
     write("summary", pl.concat(summaries).lazy())
     if records:
         write("records", pl.concat(records).lazy())
-    table = pl.scan_parquet(draft.paths[stored.table_name(sweep.stem)].absolute(), glob=False, hive_partitioning=False)
+    table = pl.scan_parquet(
+        draft.paths[table_files.table_name(sweep.stem)].absolute(), glob=False, hive_partitioning=False
+    )
     facts = {
         "table": f"tables/{sweep.stem}",
-        "code": identity.code(sweep),
+        "code": job_keys.code(sweep),
         "rows": sum(total.rows for total in totals),
         "kept": table.select(pl.len()).collect().item(),
         "unproved": sum(total.unproved for total in totals),

@@ -18,7 +18,7 @@ from nimsweep.pipeline.plan.jobs import Job
 from nimsweep.pipeline.reduce import groups, selection
 from nimsweep.pipeline.reduce.reduction import Accumulator, Reduction
 from nimsweep.pipeline.reduce.summary import Counts
-from nimsweep.pipeline.store import stored
+from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import SEARCHES, Draft, Folder, Stamp
 from nimsweep.pipeline.store.frames import to_batch, to_frame
 from nimsweep.study.sweep import Sweep
@@ -107,10 +107,10 @@ def load(folder: Folder, sweep: Sweep, stamp: Stamp) -> tuple[Reduction, list[st
     of_groups = sorted(name for name in stamp.files if "/groups-" in name)
     counts, candidates, *rows = sorted(stamp.files.keys() - of_groups)
     tallies = {
-        group: to_batch(stored.scan(folder, name).collect(), groups.schema(sweep, group))
+        group: to_batch(table_files.scan(folder, name).collect(), groups.schema(sweep, group))
         for group, name in zip(sweep.keys.groups, of_groups)
     }
-    facts, frame = stamp.facts, stored.scan(folder, candidates).collect()
-    binned = Counts(*(column.to_numpy() for column in stored.scan(folder, counts).collect()))
+    facts, frame = stamp.facts, table_files.scan(folder, candidates).collect()
+    binned = Counts(*(column.to_numpy() for column in table_files.scan(folder, counts).collect()))
     candidate_rows = to_batch(frame, sweep.schema, sweep.labels)
     return Reduction(facts["rows"], facts["unproved"], binned, facts["verdicts"], candidate_rows, tallies), rows

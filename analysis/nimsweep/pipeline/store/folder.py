@@ -13,6 +13,7 @@ from nimsweep.inputs import Json
 FORMAT = 2
 STATE = ".nimsweep"
 SEARCHES = f"{STATE}/searches"  # saved by shards that were stopped in a long search
+SNAKEMAKE_LOG = "logs/snakemake.log"
 UNFINISHED = ".nimsweep-unfinished-"
 
 

@@ -4,14 +4,17 @@ from collections import defaultdict
 from functools import cached_property
 
 from nimsweep.inputs import Json
-from nimsweep.pipeline.store import stored
 from nimsweep.pipeline.store.folder import STATE, Folder, Stamp, sha256
+from nimsweep.pipeline.store.manifest import (
+    is_inside,
+    read_manifest,
+)
 
 
 class Inventory:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.manifest: Json = stored.manifest(folder) or {}
+        self.manifest: Json = read_manifest(folder) or {}
         names = folder.names(f"{STATE}/*/*.json")
         self.stamps = {name: stamp for name in names if (stamp := folder.stamp(name))}
         self._hashes: dict[str, str | None] = {}
@@ -30,7 +33,7 @@ class Inventory:
                 hashes[name].add(sha)
         if self.manifest and not any("manifest.json" in stamp.files for stamp in self.stamps.values()):
             hashes["manifest.json"].add(self.hash_of("manifest.json"))
-        return {name: found for name, found in hashes.items() if stored.is_inside(name)}
+        return {name: found for name, found in hashes.items() if is_inside(name)}
 
     def is_unedited(self, name: str) -> bool:
         """Return whether the file is there as nimsweep wrote it."""

@@ -6,7 +6,7 @@ from math import isclose
 import numpy as np
 import polars as pl
 
-from nimsweep.audit import derived, machines
+from nimsweep.audit import derived, other_machines
 from nimsweep.audit.faults import Faults
 from nimsweep.batch import Row, describe
 from nimsweep.expressions.last_digits import ERROR
@@ -164,7 +164,7 @@ def of_the_groups(tables: MergedTables, facts: Json) -> Faults:
         group, layout, found = sweep.keys.groups[name], sweep.layout(name), tables.of(name).rows.collect()
         if (counted := int(found["count"].sum())) > facts["rows"] or (counted < facts["rows"] and not group.where):
             yield f"the group {name} counts {plural(counted, 'row')}, and the manifest {facts['rows']:,}"
-        if machines.inexact_keys(sweep, name):  # then a kept row's key need not be found, to its last digit
+        if other_machines.inexact_keys(sweep, name):  # then a kept row's key need not be found, to its last digit
             continue
         of_all, of_kept = (
             {repr([row[key] for key in layout.labels]): row for row in frames.to_batch(frame, layout.schema).rows()}

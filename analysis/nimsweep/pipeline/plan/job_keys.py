@@ -30,7 +30,7 @@ def code(sweep: Sweep) -> str:
     return " beside ".join(dict.fromkeys(names))
 
 
-def series(sweep: Sweep, variant: Variant, code: str) -> str:
+def shard_key(sweep: Sweep, variant: Variant, code: str) -> str:
     """Name the shards of one variant, whatever their ranks."""
     keys, reduction = sweep.keys.plain(), None
     if sweep.keys.keep:  # the shards then test the checks, and name their counterexamples by the labels

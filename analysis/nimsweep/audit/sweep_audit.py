@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nimsweep.audit import derived, rows, tables, tasks
+from nimsweep.audit import derived, solved_rows, table_checks, tasks
 from nimsweep.audit.faults import noting_damage
 from nimsweep.audit.tasks import Done, RowTask, StoredSweep, TableTask, Task
 from nimsweep.batch import Row, describe
@@ -64,11 +64,15 @@ class Audit:
             if self.lacks_permission:
                 return
             if stored.sweep.measure.records:
-                holders = rows.holders(stored)
+                holders = solved_rows.holders(stored)
                 self._plan_rows(stored, "record holder", holders, options.effort)
-                if (left_out := rows.holder_count(stored) - len(holders)) > 0:
-                    self.doubts.append(f"{plural(left_out, 'record holder')} beyond the limit of {rows.HOLDERS:,}")
-            self._plan_rows(stored, "sampled row", rows.sample(stored, options.sample, options.seed), options.effort)
+                if (left_out := solved_rows.holder_count(stored) - len(holders)) > 0:
+                    self.doubts.append(
+                        f"{plural(left_out, 'record holder')} beyond the limit of {solved_rows.HOLDERS:,}"
+                    )
+            self._plan_rows(
+                stored, "sampled row", solved_rows.sample(stored, options.sample, options.seed), options.effort
+            )
 
     def _plan_rows(self, stored: MergedTables, kind: str, chosen: list[Row], effort: int) -> None:
         """A row that is due twice is solved once."""
@@ -78,7 +82,7 @@ class Audit:
 
     def note(self, task: Task, done: Done) -> None:
         self.faults += done.faults
-        if isinstance(done, tables.Report):
+        if isinstance(done, table_checks.Report):
             self._clauses += done.checked
             self.remarks += done.remarks
             self.doubts += done.doubts

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from nimsweep.audit import completeness, derived, files, kept
+from nimsweep.audit import completeness, derived, files, kept_rows
 from nimsweep.audit.faults import Faults, Remark, noting_damage
-from nimsweep.audit.machines import lenient
+from nimsweep.audit.other_machines import lenient
 from nimsweep.inputs import Json, in_a_list, plural
 from nimsweep.pipeline.plan import outputs
 from nimsweep.publish.merged import MergedTables
@@ -40,9 +40,9 @@ def _with_kept_rows(tables: MergedTables, facts: Json) -> tuple[Checks, str, lis
     sweep = tables.sweep
     ranks = completeness.ranks_of(sweep)
     checks: Checks = {
-        "the summary and the records": lenient(kept.of_the_summary_and_records, tables, facts),
-        "the checks": lenient(kept.of_the_checks, tables, facts),
-        "the groups": lenient(kept.of_the_groups, tables, facts),
+        "the summary and the records": lenient(kept_rows.of_the_summary_and_records, tables, facts),
+        "the checks": lenient(kept_rows.of_the_checks, tables, facts),
+        "the groups": lenient(kept_rows.of_the_groups, tables, facts),
     }
     doubts = [f"the {', '.join(_reductions(tables))} or the choice of kept rows, as the other rows are gone"]
     if ranks <= completeness.LISTED_RANKS:
