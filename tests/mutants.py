@@ -214,7 +214,7 @@ MUTANTS = {
     ],
     ("verify: altered_text or weaker", "audit/derived"): [
         ("if sweep.measure.records:", "if False:"),
-        ("if ours != theirs:", "if not ours:"),
+        ("if stored != again:", "if not stored:"),
     ],
     ("verify: weaker or did_not_ask", "audit/kept_rows"): [
         ("!= largest[holder[group]]", "> largest[holder[group]]"),

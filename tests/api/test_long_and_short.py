@@ -62,7 +62,7 @@ def watch(tmp_path, monkeypatch):
     """Return the progress lines for shards of 100 sets, as the first passes through states at given times."""
 
     def lines(states, seconds=(50,)):
-        jobs = {f"s{n}": Job("shard", f"s{n}", "", f"s{n}", True, seconds=s, stop=100) for n, s in enumerate(seconds)}
+        jobs = {f"s{n}": Job("shard", f"s{n}", "", f"s{n}", "new", seconds=s, stop=100) for n, s in enumerate(seconds)}
         for job in jobs.values():
             job.unit = "set"
         now, told, log = 0, [], tmp_path / jobs["s0"].log

@@ -12,18 +12,15 @@ from pathlib import Path
 import yaml
 
 from nimsweep.api.results import Results
-from nimsweep.inputs import InputError, Json
+from nimsweep.inputs import InputError
 from nimsweep.pipeline.store import lock
 from nimsweep.pipeline.store.folder import SNAKEMAKE_LOG, STATE, UNFINISHED, Folder, sha256
-from nimsweep.pipeline.store.manifest import (
-    VERIFICATION,
-    is_inside,
-    read_verification,
-)
+from nimsweep.pipeline.store.job_results import Hashes
+from nimsweep.pipeline.store.manifest import VERIFICATION, is_inside, read_verification
 from nimsweep.publish.text import export_readme
 from nimsweep.study.resolved import sweep_of_results
 
-_MARK = b"Made by nimsweep export."  # the zip's comment
+_COMMENT = b"Made by nimsweep export."  # by which a zip is known as an export
 _UNHASHED = ("README.md", "requirements.txt", "study.yaml", "manifest.json", VERIFICATION)
 _COMPRESSED_ALREADY = (".parquet", ".png", ".pdf")
 
@@ -32,7 +29,7 @@ def _check_replaceable(path: Path) -> None:
     """Refuse to replace anything but an export that is as it was written."""
     hint = "and would be replaced; move it, or choose another -o"
     with suppress(OSError, zipfile.BadZipFile, zlib.error, ValueError, LookupError), zipfile.ZipFile(path) as archive:
-        if archive.comment == _MARK:
+        if archive.comment == _COMMENT:
             hashes = json.loads(archive.read("manifest.json"))["files"]
             changed = [entry.filename for entry in archive.infolist() if not _is_as_packed(archive, entry, hashes)]
             if not changed:
@@ -41,9 +38,9 @@ def _check_replaceable(path: Path) -> None:
     raise InputError(f"{path} is not an export as nimsweep wrote it, {hint}")
 
 
-def _is_as_packed(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, hashes: Json) -> bool:
-    """The few files that have no hash are known by having no date: any tool that rewrites one gives it a date."""
-    if entry.date_time != _entry(entry.filename).date_time:
+def _is_as_packed(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, hashes: Hashes) -> bool:
+    """Return whether a file of the zip is unedited. One without a hash must have no date, which any tool gives it."""
+    if entry.date_time != _zip_entry(entry.filename).date_time:
         return False
     if entry.filename not in hashes:
         return entry.filename in _UNHASHED
@@ -55,6 +52,7 @@ def _is_as_packed(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, hashes: Json
 
 
 def _check_finished(results: Results) -> None:
+    """Refuse a folder whose files are not those of one finished run."""
     for name, sha in results.manifest["files"].items():
         if not is_inside(name) or (found := sha256(results.folder / name)) is None:
             raise InputError(f"{results.folder} is not finished, as it lacks {name}; run the study again")
@@ -71,10 +69,11 @@ def _ends_a_job(log: Path) -> bool:
     return log.read_bytes().rstrip().rpartition(b"\n")[2].startswith(b"Finished")
 
 
-def _entry(name: str) -> zipfile.ZipInfo:
-    """With no date and no owner, the same files give the same bytes."""
+def _zip_entry(name: str) -> zipfile.ZipInfo:
+    """Return an entry with no date and no owner, so that the same files give the same bytes."""
     entry = zipfile.ZipInfo(name)
-    entry.external_attr, entry.create_system = 0o100644 << 16, 3
+    entry.external_attr = 0o100644 << 16
+    entry.create_system = 3
     entry.compress_type = zipfile.ZIP_STORED if name.endswith(_COMPRESSED_ALREADY) else zipfile.ZIP_DEFLATED
     return entry
 
@@ -89,13 +88,13 @@ def _pack(results: Results, path: Path) -> None:
     else:
         verified = None
     with zipfile.ZipFile(path, "w") as archive:
-        archive.comment = _MARK
-        archive.writestr(_entry("README.md"), export_readme.text(manifest, sweeps, verified))
-        archive.writestr(_entry("requirements.txt"), export_readme.requirements(manifest))
+        archive.comment = _COMMENT
+        archive.writestr(_zip_entry("README.md"), export_readme.text(manifest, sweeps, verified))
+        archive.writestr(_zip_entry("requirements.txt"), export_readme.requirements(manifest))
         if "study.yaml" not in names:  # the one in the folder is the user's own edit of it
-            archive.writestr(_entry("study.yaml"), yaml.safe_dump(manifest["study"], sort_keys=False))
+            archive.writestr(_zip_entry("study.yaml"), yaml.safe_dump(manifest["study"], sort_keys=False))
         for name in sorted(names):
-            entry = _entry(name)
+            entry = _zip_entry(name)
             entry.file_size = (results.folder / name).stat().st_size
             with (results.folder / name).open("rb") as file, archive.open(entry, "w") as packed:
                 shutil.copyfileobj(file, packed)
@@ -103,7 +102,8 @@ def _pack(results: Results, path: Path) -> None:
 
 def export(folder: str | os.PathLike[str], output: str | os.PathLike[str]) -> Path:
     """Write the study, its tables and figures, and a README into a zip. It replaces only an unedited export."""
-    path, root = Path(output), Path(folder)
+    path = Path(output)
+    root = Path(folder)
     if path.suffix.lower() != ".zip" or not path.parent.is_dir():
         raise InputError(f"cannot write {path}: its name must end in .zip, and its folder must exist")
     if os.path.lexists(path):
@@ -111,7 +111,8 @@ def export(folder: str | os.PathLike[str], output: str | os.PathLike[str]) -> Pa
     with ExitStack() as stack:
         if os.access(root / STATE, os.W_OK):
             stack.enter_context(lock.locked(Folder(root)))
-        _check_finished(results := Results(root))
+        results = Results(root)
+        _check_finished(results)
         unfinished = path.with_name(f"{UNFINISHED}{os.urandom(8).hex()}")
         stack.callback(unfinished.unlink, missing_ok=True)
         _pack(results, unfinished)

@@ -20,12 +20,16 @@ from nimsweep.runner import planning, snakemake_options
 from nimsweep.runner.planning import Request, StudyLike
 from nimsweep.study.sweep import Sweep
 
-_PROBES, _PROBE_SECONDS, _LONGEST_PROBE = 12, 0.03, 1.0
+_PROBES = 12
+_PROBE_SECONDS = 0.03
+_LONGEST_PROBE = 1.0
 _SAMPLE_SECONDS = 3  # for all the probes of a sweep
 _START_UP_SECONDS = {"shard": 1.0, "merge": 0.8, "check": 0.8, "group": 1.0, "publish": 3.0, "report": 0.6}
-_FIGURE_BYTES, _SHARD_BYTES = 10**6, 50_000  # beside the rows
+_FIGURE_BYTES = 10**6  # for all that is published of a sweep
+_SHARD_BYTES = 50_000  # beside its rows
 _COLUMN_BYTES = 300  # that a Parquet file takes however few its rows
-_LEAST_ROW_BYTES, _GUESSED_ROW_BYTES = 4, 50
+_LEAST_ROW_BYTES = 4
+_GUESSED_ROW_BYTES = 50
 
 
 class Forecast(NamedTuple):
@@ -43,20 +47,23 @@ class _Probed(NamedTuple):
     stored_bytes: int
 
 
-class _Overdue(Exception):
+class _TooSlow(Exception):
     pass
 
 
 def _probe(sweep: Sweep, ranks: range) -> _Probed:
     """Time a few ranks. One that takes long is broken off."""
-    began, stored, rows = time.thread_time(), io.BytesIO(), Batch(0)
+    began = time.thread_time()
+    stored = io.BytesIO()
+    rows = Batch(0)
 
     def watch(heaps: int) -> None:
         if time.thread_time() > began + _LONGEST_PROBE:
-            raise _Overdue
+            raise _TooSlow
 
-    with suppress(_Overdue):
-        Reduction.of(sweep, rows := sweep.compute(sweep.measure.variants()[0], ranks, watch))
+    with suppress(_TooSlow):
+        rows = sweep.compute(sweep.measure.variants()[0], ranks, watch)
+        Reduction.of(sweep, rows)
         if sweep.keys.keep and not sweep.keys.keeps_top:
             to_frame(selection.Filter(sweep).rows(rows), sweep.schema)
         elif not sweep.keys.keep:
@@ -65,7 +72,7 @@ def _probe(sweep: Sweep, ranks: range) -> _Probed:
 
 
 def _warm_probe(sweep: Sweep, ranks: range) -> _Probed:
-    """The first try loads the kernels, but may be broken off. So a later one that compiles is repeated."""
+    """Time a few ranks with the kernels loaded. The first try may be broken off, so any that compiles is repeated."""
     _probe(sweep, ranks)
     while True:
         compiled: list[bool] = []
@@ -95,7 +102,8 @@ def _calibrate(sweep: Sweep, segments: list[Segment]) -> tuple[float, float]:
         probed = _warm_probe(sweep, ranks)
         measured += probed.seconds * len(segment.ranks) / len(ranks)
         modelled += segment.seconds * len(segment.ranks)
-        rows, size = rows + probed.rows, size + probed.stored_bytes
+        rows += probed.rows
+        size += probed.stored_bytes
         spent += 2 * probed.seconds
     row_bytes = max(_LEAST_ROW_BYTES, size / rows) if rows else _GUESSED_ROW_BYTES
     return measured / modelled if modelled else 1, row_bytes
@@ -121,7 +129,7 @@ def dry_request(
     profile: str | None,
     shard_seconds: float | None,
 ) -> Request:
-    """SLURM and its plugin need not be installed where a run is only forecast."""
+    """Return the request of a run that is only forecast, for which SLURM and its plugin need not be installed."""
     cluster = profile == "slurm" or snakemake_options.read(profile, ()).cluster
     return planning.request(planning.load_study(study), out, cores, cluster, shard_seconds)
 
@@ -131,7 +139,8 @@ def forecasts(request: Request) -> Iterator[Forecast]:
     planner.warn()
     for name, sweep in request.study.sweeps.items():
         jobs = [job for job in planner.plan.due() if job.sweep == name]
-        shards, segments = [job for job in jobs if job.stage == "shard"], request.sizing.surveys[name]
+        shards = [job for job in jobs if job.stage == "shard"]
+        segments = request.sizing.surveys[name]
         activity.tell(f"timing a sample of the sweep {name!r}")
         with request.study.errors_in(name):
             scale, row_bytes = _calibrate(sweep, segments) if shards else (1, 0)

@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 from nimsweep.inputs import InputError, Json, choice
 from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import Folder
-from nimsweep.pipeline.store.manifest import (
-    finished_manifest,
-)
+from nimsweep.pipeline.store.manifest import finished_manifest
 from nimsweep.publish.text import headlines
 from nimsweep.study.names import file_name
 
@@ -37,10 +35,10 @@ class Results:
     def __str__(self) -> str:
         """Return what was found, in a few lines for each sweep."""
         lines = []
-        for name, facts in self.manifest["sweeps"].items():
+        for name, entry in self.manifest["sweeps"].items():
             lines += [
-                f"{name}: {headlines.count_line(facts)}",
-                *(f"  {line}" for line in headlines.details(facts)),
+                f"{name}: {headlines.count_line(entry)}",
+                *(f"  {line}" for line in headlines.details(entry)),
             ]
         return "\n".join(lines)
 
@@ -57,7 +55,7 @@ class Results:
         return table_files.scan(Folder(self.folder), name).collect()
 
     def _numeric(self, frame: "pl.DataFrame", sweep: str, group: str | None = None) -> "pl.DataFrame":
-        """The study says which columns are exact counts."""
+        """Turn the exact counts into integers. The study says which columns they are."""
         from nimsweep.pipeline.store.frames import with_numeric_counts
         from nimsweep.study.resolved import sweep_of_results
 
@@ -65,7 +63,7 @@ class Results:
         return with_numeric_counts(frame, layout.schema)
 
     def table(self, sweep: str, *, numeric: bool = False) -> "pl.DataFrame":
-        """The exact counts of coin positions are stored as text. With `numeric` they are integers."""
+        """Return the stored rows. The exact counts of coin positions are text, or with `numeric` integers."""
         frame = self._read(sweep, "")
         return self._numeric(frame, sweep) if numeric else frame
 
@@ -86,9 +84,9 @@ class Results:
 
         A picture of a plug-in's sequences has to run the folder's copy of it, and so needs `run_plugins`.
         """
-        from nimsweep.api.redrawing import redraw
+        from nimsweep.publish.figures.redrawing import redraw
 
-        return redraw(self, choice("sweep", sweep, self.sweeps), name, run_plugins)
+        return redraw(self.folder, self.manifest, choice("sweep", sweep, self.sweeps), name, run_plugins)
 
     def summary(self, sweep: str) -> "pl.DataFrame":
         return self._read(sweep, "summary")

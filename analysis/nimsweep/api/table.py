@@ -27,18 +27,19 @@ from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.sweep import Sweep
 
 _PROCESS_SECONDS = 3  # less work than this is done sooner than other processes start
-_PIECES_A_CORE = 4  # so that uneven pieces even out
+_PARTS_A_CORE = 4  # so that uneven parts even out
 _BYTES_A_NUMBER = 3 * 8  # in the batches, in their frames, and in the joined one
-Piece = tuple[Reduction, list[Batch]]
+Part = tuple[Reduction, list[Batch]]
 
 
-def _piece(sweep: Sweep, variant: Variant, ranks: range) -> Piece:
+def _compute_part(sweep: Sweep, variant: Variant, ranks: range) -> Part:
     return shard.compute(sweep, variant, [batch for task in shard.tasks(sweep, ranks) for batch in task])
 
 
-def _workers(sweep: Sweep, segments: list[workload.Segment], cores: int) -> int:
-    """Raise `InputError` if the sweep cannot be computed, or its frame not be held."""
-    needed, variants = validate(sweep, segments), len(sweep.measure.variants())
+def _worker_count(sweep: Sweep, segments: list[workload.Segment], cores: int) -> int:
+    """Return how many workers to use. Raise `InputError` if the sweep cannot be computed, or its frame not be held."""
+    needed = validate(sweep, segments)
+    variants = len(sweep.measure.variants())
     if not sweep.keys.keep:
         rows = workload.rows(segments) * variants
         memory.require(int(_BYTES_A_NUMBER * rows * sweep.numbers_per_row()), f"a frame of {rows:,.0f} rows")
@@ -47,13 +48,14 @@ def _workers(sweep: Sweep, segments: list[workload.Segment], cores: int) -> int:
     return min(cores, max(1, memory.available() // (needed + 1)))
 
 
-def _compute(sweep: Sweep, cores: int) -> list[list[Piece]]:
-    """Return the pieces of each variant."""
-    surveys, variants = workload.survey_spans(sweep), sweep.measure.variants()
-    workers = _workers(sweep, [segment for survey in surveys for segment in survey], cores)
-    count = 1 if workers == 1 else ceil(_PIECES_A_CORE * workers / len(surveys))
+def _compute(sweep: Sweep, cores: int) -> list[list[Part]]:
+    """Return the parts of each variant."""
+    surveys = workload.survey_spans(sweep)
+    variants = sweep.measure.variants()
+    workers = _worker_count(sweep, [segment for survey in surveys for segment in survey], cores)
+    count = 1 if workers == 1 else ceil(_PARTS_A_CORE * workers / len(surveys))
     cuts = [ranks for survey in surveys for ranks, _ in workload.cut(survey, count, sweep.engine.ranks_sharing_work())]
-    calls = [delayed(_piece)(sweep, variant, ranks) for variant in variants for ranks in cuts]
+    calls = [delayed(_compute_part)(sweep, variant, ranks) for variant in variants for ranks in cuts]
     try:
         done = Parallel(min(workers, len(calls)), backend="threading" if sweep.engine.compiled() else "loky")(calls)
     except (PicklingError, BrokenProcessPool):  # as with a function under functools.cache, which is sent by its name
@@ -91,7 +93,8 @@ def table(
     sweep = parse_sweep("table", keys, games=registry.with_plugins(plugin_files.load_all(plugins)))
     for words in doubts.input_notes(sweep):
         logging.getLogger("nimsweep").warning(words)
-    batches, judged = [Batch.of([], sweep.schema)], []
+    batches = [Batch.of([], sweep.schema)]
+    judged = []
     rows = 0
     for parts in _compute(sweep, bounded(cores or cpu_count(), 1, limits.CORES, "cores:")):
         total = Reduction.join(sweep, [reduction for reduction, _ in parts])

@@ -11,17 +11,13 @@ from joblib import cpu_count
 from nimsweep.audit import assurance, files, tasks
 from nimsweep.audit.faults import noting_damage
 from nimsweep.audit.sweep_audit import Audit, Options
-from nimsweep.audit.tasks import StoredSweep, Tell
+from nimsweep.audit.tasks import Progress, StoredSweep
 from nimsweep.inputs import Json, limits, plural
 from nimsweep.inputs.keywords import suggests_keywords
 from nimsweep.inputs.numbers import bounded, whole
 from nimsweep.pipeline.store.folder import Draft, Folder, sha256
-from nimsweep.pipeline.store.manifest import (
-    VERIFICATION,
-    finished_manifest,
-    read_manifest,
-    read_verification,
-)
+from nimsweep.pipeline.store.job_results import Manifest
+from nimsweep.pipeline.store.manifest import VERIFICATION, finished_manifest, read_manifest, read_verification
 
 
 class _Pair(NamedTuple):
@@ -42,7 +38,7 @@ class Verification(_Pair):
         return not self.faults
 
 
-def _check(folder: Folder, manifest: Json, options: Options, cores: int, progress: Tell | None) -> Verification:
+def _check(folder: Folder, manifest: Manifest, options: Options, cores: int, progress: Progress | None) -> Verification:
     found = Verification([], files.missing_keys(manifest))
     if found.faults:
         return found
@@ -55,7 +51,7 @@ def _check(folder: Folder, manifest: Json, options: Options, cores: int, progres
         for name in manifest["study"]["sweeps"]:
             audits.append(Audit(StoredSweep(folder.root.absolute(), manifest, name, options.run_plugins)))
             audits[-1].plan(intact, options)
-        found.faults.extend(files.of_the_study(folder, manifest, "study.yaml" in damaged))
+        found.faults.extend(files.check_study(folder, manifest, "study.yaml" in damaged))
     results = iter(list(tasks.run([task for audit in audits for task in audit.tasks], cores, progress)))
     for audit in audits:
         for task in audit.tasks:
@@ -90,7 +86,7 @@ def verify(
     sample: int = 200,
     seed: int = 0,
     effort: int = 10**7,
-    progress: Tell | None = None,
+    progress: Progress | None = None,
     run_plugins: bool = False,
     cores: int | None = None,
 ) -> Verification:
@@ -98,7 +94,8 @@ def verify(
 
     The folder's copies of plug-ins are code, and are run only with `run_plugins`.
     """
-    sample, effort = bounded(sample, 0, 10**9, "sample:"), bounded(effort, 1, 10**15, "effort:")
+    sample = bounded(sample, 0, 10**9, "sample:")
+    effort = bounded(effort, 1, 10**15, "effort:")
     options = Options(sample, whole(seed), effort, run_plugins)
     cores = bounded(cores or cpu_count(), 1, limits.CORES, "cores:")
     home = Folder(Path(folder))

@@ -4,7 +4,8 @@ from collections import defaultdict
 from importlib.metadata import version
 
 from nimsweep.audit.sweep_audit import Audit
-from nimsweep.inputs import Json, in_a_list, plural
+from nimsweep.inputs import in_a_list, plural
+from nimsweep.pipeline.store.job_results import Manifest
 
 
 def _names(audits: list[Audit]) -> str:
@@ -26,6 +27,7 @@ def not_recomputed(audits: list[Audit]) -> tuple[str, ...]:
 
 
 def vouched(audits: list[Audit]) -> tuple[str, ...]:
+    """Say what a verification without faults has shown."""
     lines = [
         "the files that the manifest lists, which have their hashes",
         "the tables, which agree with the study and with one another, as far as is said above",
@@ -51,7 +53,8 @@ def _unsolved(audits: list[Audit]) -> list[str]:
     return lines
 
 
-def not_vouched(audits: list[Audit], manifest: Json) -> tuple[str, ...]:
+def not_vouched(audits: list[Audit], manifest: Manifest) -> tuple[str, ...]:
+    """Say what it has not shown."""
     lines = _unsolved(audits)
     if own := [audit for audit in audits if audit.has_plugins and audit.solved]:
         lines.append(f"in {_names(own)}, a plug-in's rules or window: the same code made its rows and checked them")

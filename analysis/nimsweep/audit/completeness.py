@@ -17,17 +17,16 @@ _NUMBERS_A_ROW = 8  # beside its moves
 LISTED_RANKS = 10**7  # under `keep`, a larger source is only counted
 
 
-def ranks_of(sweep: Sweep) -> int:
-    return sum(map(len, sweep.measure.ranked().spans())) * len(sweep.measure.variants())
-
-
 def _rows_of(sweep: Sweep, variant: Variant) -> Iterator[pl.DataFrame]:
-    measure, step = sweep.measure, 1
+    measure = sweep.measure
+    step = 1
     for span in measure.ranked().spans():
         while span:
-            inputs, generated = measure.ranked().take(span[:step]), measure.ranked().items_generated(span[:step])
+            inputs = measure.ranked().take(span[:step])
+            generated = measure.ranked().items_generated(span[:step])
             numbers = max(measure.moves_in(inputs), generated) + _NUMBERS_A_ROW * step * measure.rows_per_rank()
-            span, step = span[step:], max(1, min(8 * step, step * _NUMBERS_AT_ONCE // numbers))
+            span = span[step:]
+            step = max(1, min(8 * step, step * _NUMBERS_AT_ONCE // numbers))
             if inputs.size:
                 rows = measure.given(inputs)
                 frame = to_frame(rows, {name: kind for name, kind in sweep.schema.items() if name in rows.columns})
@@ -40,8 +39,8 @@ def expected_rows(sweep: Sweep) -> Iterator[pl.DataFrame]:
         yield from _rows_of(sweep, variant)
 
 
-def of_a_whole_table(sweep: Sweep, table: pl.LazyFrame, stored_rows: int) -> Faults:
-    """Only the first fault is named, as every row after a dropped one is out of place."""
+def check_whole_table(sweep: Sweep, table: pl.LazyFrame, stored_rows: int) -> Faults:
+    """Compare the table with its source, row by row. Only the first fault is named, as it may shift all later rows."""
     done = 0
     for expected in expected_rows(sweep):
         found = table.select(expected.columns).slice(done, len(expected)).collect()
@@ -62,21 +61,23 @@ def of_a_whole_table(sweep: Sweep, table: pl.LazyFrame, stored_rows: int) -> Fau
         yield f"the table has {plural(stored_rows, 'row')}, but the study has {done:,}"
 
 
-def of_the_count(counted_rows: int, rows: int) -> Faults:
+def check_count(counted_rows: int, rows: int) -> Faults:
     if rows != counted_rows:
         yield f"the manifest counts {plural(counted_rows, 'row')}, but the study has {rows:,}"
 
 
-def of_kept_rows(sweep: Sweep, table: pl.LazyFrame, counted_rows: int) -> Faults:
-    """The kept rows come in the source, in their order, and it has as many rows as were counted."""
-    kept, met, rows = None, [], 0
+def check_kept_rows(sweep: Sweep, table: pl.LazyFrame, counted_rows: int) -> Faults:
+    """Check that the kept rows come in the source, in their order, and that it has as many rows as were counted."""
+    kept = None
+    met = []
+    rows = 0
     for expected in expected_rows(sweep):
         if kept is None:
             kept = table.select(expected.columns).collect().hash_rows().to_numpy()
         hashes = expected.hash_rows().to_numpy()
         met += hashes[np.isin(hashes, kept)].tolist()
         rows += len(expected)
-    yield from of_the_count(counted_rows, rows)
+    yield from check_count(counted_rows, rows)
     following = iter(met)
     for number, row in enumerate(() if kept is None else kept.tolist()):
         if row not in following:

@@ -22,7 +22,7 @@ Faults = Iterator[str | Remark]
 
 @contextmanager
 def noting_damage(what: str, faults: list[str]) -> Iterator[None]:
-    """A damaged file can make its reader fail in any way, and that is a fault like another."""
+    """Turn any exception into a fault, since a damaged file can make its reader fail in any way."""
     try:
         yield
     except KeyError as error:
@@ -32,7 +32,7 @@ def noting_damage(what: str, faults: list[str]) -> Iterator[None]:
 
 
 def first_difference(found: pl.DataFrame, expected: pl.DataFrame) -> tuple[int, str] | None:
-    """Return the row and the column, among the rows that both have."""
+    """Return the row and the column where two frames first differ, among the rows that both have."""
     shared = min(len(found), len(expected))
     differing = {name: found[name].head(shared).ne_missing(expected[name].head(shared)) for name in expected.columns}
     places = [(flags.arg_true()[0], name) for name, flags in differing.items() if flags.any()]
@@ -40,6 +40,7 @@ def first_difference(found: pl.DataFrame, expected: pl.DataFrame) -> tuple[int, 
 
 
 def mismatch(found: object, expected: object, witness: str) -> str:
+    """Word a difference, as in "3, but the rows give 4"."""
     ours, theirs = ("null" if value is None else shortened(value) for value in (found, expected))
     return f"{ours}, but {witness} {theirs}"
 

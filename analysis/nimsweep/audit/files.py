@@ -1,16 +1,15 @@
-"""The manifest against the files, and against the study."""
+"""Check the manifest against the files, and against the study."""
 
 from collections.abc import Iterator
 
 import yaml
 
-from nimsweep.inputs import Json, limits
+from nimsweep.inputs import limits
 from nimsweep.pipeline.plan import outputs
 from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import Folder, sha256
-from nimsweep.pipeline.store.manifest import (
-    is_inside,
-)
+from nimsweep.pipeline.store.job_results import Manifest
+from nimsweep.pipeline.store.manifest import is_inside
 from nimsweep.study.reader import Document
 from nimsweep.study.resolved import sweep_of_results
 from nimsweep.study.sweep import Sweep
@@ -18,11 +17,11 @@ from nimsweep.study.sweep import Sweep
 _KEYS = {"nimsweep": str, "name": str, "versions": dict, "study": dict, "sweeps": dict, "files": dict}
 
 
-def missing_keys(manifest: Json) -> list[str]:
+def missing_keys(manifest: Manifest) -> list[str]:
     return [f"manifest.json lacks `{key}`" for key, kind in _KEYS.items() if not isinstance(manifest.get(key), kind)]
 
 
-def damaged(folder: Folder, manifest: Json) -> dict[str, str]:
+def damaged(folder: Folder, manifest: Manifest) -> dict[str, str]:
     """Return what is wrong with each file that does not have its hash."""
     faults = {}
     for name, expected in manifest["files"].items():
@@ -35,12 +34,12 @@ def damaged(folder: Folder, manifest: Json) -> dict[str, str]:
     return faults
 
 
-def _unlisted(manifest: Json, names: list[str]) -> Iterator[str]:
+def _unlisted(manifest: Manifest, names: list[str]) -> Iterator[str]:
     return (f"manifest.json does not list {name}" for name in names if name not in manifest["files"])
 
 
-def of_the_study(folder: Folder, manifest: Json, is_damaged: bool) -> Iterator[str]:
-    """The manifest does not list a study.yaml that the user has edited and run, but it is then that study."""
+def check_study(folder: Folder, manifest: Manifest, is_damaged: bool) -> Iterator[str]:
+    """Compare study.yaml with the manifest's study. One that the user edited and ran is unlisted, but must agree."""
     study = manifest["study"]
     yield from _unlisted(manifest, ["report.html", "tables.tex", *study.get("plugins", ())])
     if list(manifest["sweeps"]) != list(study["sweeps"]):
@@ -54,23 +53,23 @@ def of_the_study(folder: Folder, manifest: Json, is_damaged: bool) -> Iterator[s
         return
     for name, keys in written["sweeps"].items():
         if keys != study["sweeps"][name]:  # a default may be unwritten
-            versions = (manifest, manifest | {"study": written})
+            versions = (manifest, {**manifest, "study": written})
             ours, theirs = (sweep_of_results(one, name, folder.root, run_plugins=False).plain() for one in versions)
             for key in sorted(key for key in ours | theirs if ours.get(key) != theirs.get(key)):
                 yield f"{name}: manifest.json and study.yaml differ in `{key}`"
 
 
-def of_a_sweep(manifest: Json, sweep: Sweep) -> Iterator[str]:
-    """Each file that the sweep must have is listed, and so has been hashed."""
-    facts = manifest["sweeps"][sweep.name]
+def check_listed_files(manifest: Manifest, sweep: Sweep) -> Iterator[str]:
+    """Check that each file that the sweep must have is listed, and so has been hashed."""
+    entry = manifest["sweeps"][sweep.name]
     names = [*outputs.merged(sweep), *outputs.group_tables(sweep)]
-    names += [f"{stem}.{kind}" for stem in facts["figures"].values() for kind in ("pdf", "png")]
+    names += [f"{stem}.{kind}" for stem in entry["figures"].values() for kind in ("pdf", "png")]
     if sweep.keys.checks:
         names.append(table_files.table_name(sweep.stem, "checks"))
-    if facts["kept"] <= limits.CSV_ROWS:
+    if entry["kept"] <= limits.CSV_ROWS:
         names.append(outputs.csv_name(sweep))
-    if sweep.keys.fit and not any(error.startswith("fit: ") for error in facts.get("errors", ())):
+    if sweep.keys.fit and not any(error.startswith("fit: ") for error in entry.get("errors", ())):
         names.append(outputs.fit_name(sweep))
     yield from _unlisted(manifest, names)
-    if facts["table"] != f"tables/{sweep.stem}":
-        yield f"manifest.json puts the table at {facts['table']}"
+    if entry["table"] != f"tables/{sweep.stem}":
+        yield f"manifest.json puts the table at {entry['table']}"

@@ -1,4 +1,4 @@
-"""Under `keep` most rows are gone. The counts, the summary, the records and the kept rows must still agree."""
+"""Check that the counts, the summary, the records and the kept rows agree, where `keep` has dropped the other rows."""
 
 from collections.abc import Sequence
 from math import isclose
@@ -10,12 +10,13 @@ from nimsweep.audit import derived, other_machines
 from nimsweep.audit.faults import Faults
 from nimsweep.batch import Row, describe
 from nimsweep.expressions.last_digits import ERROR
-from nimsweep.inputs import Json, limits, plural
+from nimsweep.inputs import limits, plural
 from nimsweep.kernels import bins
 from nimsweep.measures.base import Variant
 from nimsweep.pipeline.reduce import selection, summary
 from nimsweep.pipeline.stages import checks, group_tables, merge
 from nimsweep.pipeline.store import frames
+from nimsweep.pipeline.store.job_results import SweepEntry
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 from nimsweep.study.keys import Group
@@ -47,11 +48,13 @@ def _unproved(sweep: Sweep, binned: pl.DataFrame) -> int:
     return int(binned.filter(pl.col("low").is_null(), quantity=sweep.measure.quantities[0])["count"].sum())
 
 
-def _of_the_choice(sweep: Sweep, variant: Variant, rows: pl.DataFrame, binned: pl.DataFrame) -> Faults:
-    """The kept rows are counted in the summary, and are the ones that `keep` asks for, as far as that shows."""
-    keep, measure = sweep.keys.keep, sweep.measure
+def _check_choice(sweep: Sweep, variant: Variant, rows: pl.DataFrame, binned: pl.DataFrame) -> Faults:
+    """Check that the summary counts the kept rows, and that `keep` asks for just these, as far as that shows."""
+    keep = sweep.keys.keep
+    measure = sweep.measure
     assert keep
-    among_kept, bin_names = _summary_of(sweep, variant, rows), [measure.group, "quantity", "low"]
+    among_kept = _summary_of(sweep, variant, rows)
+    bin_names = [measure.group, "quantity", "low"]
     beside = among_kept.join(binned, bin_names, "left", nulls_equal=True, suffix=" in all")
     if (beside["count"] > beside["count in all"].fill_null(0)).any():
         yield "the summary does not count every kept row"
@@ -67,8 +70,8 @@ def _of_the_choice(sweep: Sweep, variant: Variant, rows: pl.DataFrame, binned: p
                 yield f"the table lacks some of the top rows by {by} that the summary counts"
 
 
-def _of_unkept_holders(sweep: Sweep, rows: pl.DataFrame, records: pl.DataFrame) -> Faults:
-    """The record holders are the only other rows that are known."""
+def _check_unkept_holders(sweep: Sweep, rows: pl.DataFrame, records: pl.DataFrame) -> Faults:
+    """Check that `keep` asks for no record holder that the table lacks. No other dropped row is known."""
     others = records.select(rows.columns).join(rows, sweep.labels, "anti", nulls_equal=True, maintain_order="left")
     batch = frames.to_batch(pl.concat([rows, others]), sweep.schema, sweep.labels)
     if sweep.keys.keeps_top:  # the others come last, and so lose every tie
@@ -79,11 +82,12 @@ def _of_unkept_holders(sweep: Sweep, rows: pl.DataFrame, records: pl.DataFrame) 
         yield f"the table lacks {batch.name_of(number)}, which holds a record, and which `keep` asks for"
 
 
-def _of_the_records(
+def _check_records(
     sweep: Sweep, variant: Variant, rows: pl.DataFrame, binned: pl.DataFrame, records: pl.DataFrame
 ) -> Faults:
-    """Each group has a holder, in the summary's highest bin, and no row that is stored beats it."""
-    group, stored = sweep.measure.group, pl.concat([rows, records.select(rows.columns)])
+    """Check that each group has a holder, in the summary's highest bin, and that no stored row beats it."""
+    group = sweep.measure.group
+    stored = pl.concat([rows, records.select(rows.columns)])
     for quantity in sweep.measure.records:
         holders = records.filter(record=quantity)
         best = _best_bins(_summary_of(sweep, variant, holders), quantity, [group], 2)
@@ -98,8 +102,10 @@ def _of_the_records(
                 yield f"the record of {describe(holder, sweep.labels)} and the summary count other unproved rows"
 
 
-def _of_the_labels(tables: MergedTables) -> Faults:
-    measure, variants = tables.sweep.measure, tables.sweep.measure.variants()
+def _check_labels(tables: MergedTables) -> Faults:
+    """Check that the tables have only the study's variants, its records and the fixed bins."""
+    measure = tables.sweep.measure
+    variants = tables.sweep.measure.variants()
     stored = [tables.rows.select(*variants[0]).collect(), tables.summary]
     if measure.records:
         stored.append(tables.records)
@@ -113,38 +119,44 @@ def _of_the_labels(tables: MergedTables) -> Faults:
             yield f"the summary of {quantity} has a bin that is not one of the fixed ones"
 
 
-def of_the_summary_and_records(tables: MergedTables, facts: Json) -> Faults:
-    sweep, measure = tables.sweep, tables.sweep.measure
-    yield from _of_the_labels(tables)
+def check_summary_and_records(tables: MergedTables, entry: SweepEntry) -> Faults:
+    sweep = tables.sweep
+    measure = tables.sweep.measure
+    yield from _check_labels(tables)
     for quantity in measure.quantities:
-        if tables.summary.filter(quantity=quantity)["count"].sum() != facts["rows"]:
-            yield f"the summary of {quantity} does not count the manifest's {plural(facts['rows'], 'row')}"
-    if facts["unproved"] != (facts["rows"] if measure.only_observes() else _unproved(sweep, tables.summary)):
+        if tables.summary.filter(quantity=quantity)["count"].sum() != entry["rows"]:
+            yield f"the summary of {quantity} does not count the manifest's {plural(entry['rows'], 'row')}"
+    if entry["unproved"] != (entry["rows"] if measure.only_observes() else _unproved(sweep, tables.summary)):
         yield "the manifest and the summary count other unproved rows"
     for variant, choices in zip(measure.variants(), wording.variants(tables.sweep).values()):
-        rows, binned = tables.rows.filter(True, **choices).collect(), tables.summary.filter(True, **choices)
-        yield from _of_the_choice(sweep, variant, rows, binned)
+        rows = tables.rows.filter(True, **choices).collect()
+        binned = tables.summary.filter(True, **choices)
+        yield from _check_choice(sweep, variant, rows, binned)
         if measure.records and len(binned):
             records = tables.records.filter(True, **choices)
-            yield from _of_the_records(sweep, variant, rows, binned, records)
-            yield from _of_unkept_holders(sweep, rows, records)
+            yield from _check_records(sweep, variant, rows, binned, records)
+            yield from _check_unkept_holders(sweep, rows, records)
 
 
-def of_the_checks(tables: MergedTables, facts: Json) -> Faults:
-    """A verdict counts at least what the kept rows show, and at most what all the others could add."""
-    verdicts, gone = derived.stored_verdicts(tables), facts["rows"] - facts["kept"]
+def check_verdicts(tables: MergedTables, entry: SweepEntry) -> Faults:
+    """Check that a verdict counts at least what the kept rows show, and at most what all the others could add."""
+    verdicts = derived.stored_verdicts(tables)
+    gone = entry["rows"] - entry["kept"]
     if [verdict.check for verdict in verdicts] != list(tables.sweep.keys.checks):
         yield "the checks are not those of the study"
-    for verdict, among_kept in zip(verdicts, checks.of_stored_rows(tables.folder, tables.sweep) if verdicts else ()):
-        tested, failed, undecided = (
-            getattr(verdict, count) - getattr(among_kept, count) for count in ("tested", "failed", "undecided")
-        )
+    if not verdicts:
+        return
+    for verdict, among_kept in zip(verdicts, checks.of_stored_rows(tables.folder, tables.sweep)):
+        tested = verdict.tested - among_kept.tested
+        failed = verdict.failed - among_kept.failed
+        undecided = verdict.undecided - among_kept.undecided
         fits = min(failed, undecided) >= 0 and failed + undecided <= tested <= gone
         if not fits or (tested < gone and not verdict.given) or bool(verdict.failed) != bool(verdict.counterexamples):
             yield f"the verdict on {verdict.check} does not fit the kept rows, or the number of all"
 
 
-def _reaches(group: Group, of_all: Row, of_kept: Row) -> bool:
+def _covers(group: Group, of_all: Row, of_kept: Row) -> bool:
+    """Return whether the count and the extremes of all a group's rows reach those of its kept rows."""
     for function, name, _ in group.statistics():
         if function in ("min", "max") and of_kept[name] is not None:
             extreme = min if function == "min" else max
@@ -157,18 +169,22 @@ def _reaches(group: Group, of_all: Row, of_kept: Row) -> bool:
     return bool(of_all["count"] >= of_kept["count"])
 
 
-def of_the_groups(tables: MergedTables, facts: Json) -> Faults:
-    """A group counts all rows, and its counts and extremes reach those of the kept ones."""
+def check_groups(tables: MergedTables, entry: SweepEntry) -> Faults:
+    """Check that each group counts all rows, and covers the kept ones."""
     sweep = tables.sweep
-    for name, tally in group_tables.of_stored_rows(tables.folder, sweep).items() if sweep.keys.groups else ():
-        group, layout, found = sweep.keys.groups[name], sweep.layout(name), tables.of(name).rows.collect()
-        if (counted := int(found["count"].sum())) > facts["rows"] or (counted < facts["rows"] and not group.where):
-            yield f"the group {name} counts {plural(counted, 'row')}, and the manifest {facts['rows']:,}"
+    if not sweep.keys.groups:
+        return
+    for name, tally in group_tables.of_stored_rows(tables.folder, sweep).items():
+        group = sweep.keys.groups[name]
+        layout = sweep.layout(name)
+        found = tables.of(name).rows.collect()
+        if (counted := int(found["count"].sum())) > entry["rows"] or (counted < entry["rows"] and not group.where):
+            yield f"the group {name} counts {plural(counted, 'row')}, and the manifest {entry['rows']:,}"
         if other_machines.inexact_keys(sweep, name):  # then a kept row's key need not be found, to its last digit
             continue
         of_all, of_kept = (
             {repr([row[key] for key in layout.labels]): row for row in frames.to_batch(frame, layout.schema).rows()}
             for frame in (found, group_tables.as_frame(sweep, name, tally))
         )
-        if not all(key in of_all and _reaches(group, of_all[key], row) for key, row in of_kept.items()):
+        if not all(key in of_all and _covers(group, of_all[key], row) for key, row in of_kept.items()):
             yield f"the group {name} does not cover the kept rows"

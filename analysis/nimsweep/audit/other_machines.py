@@ -19,7 +19,9 @@ from nimsweep.study.sweep import Sweep
 P = ParamSpec("P")
 T = TypeVar("T")
 _SEEDS = 6
-ALLOWED = Remark("some powers or logarithms differ from this machine's in their last digits, which is allowed for")
+LAST_DIGITS_DIFFER = Remark(
+    "some powers or logarithms differ from this machine's in their last digits, which is allowed for"
+)
 
 
 def elsewhere(compute: Callable[[], T]) -> Iterator[T]:
@@ -63,7 +65,7 @@ def nearest(found: pl.DataFrame, ours: pl.DataFrame, compute: Callable[[], pl.Da
     )
 
 
-def lenient(check: Callable[P, Faults], *args: P.args, **keywords: P.kwargs) -> Callable[[], Faults]:
+def on_any_machine(check: Callable[P, Faults], *args: P.args, **keywords: P.kwargs) -> Callable[[], Faults]:
     """Return a call of `check` whose faults are dropped if it passes on another machine."""
 
     def faults() -> list[str | Remark]:
@@ -71,6 +73,6 @@ def lenient(check: Callable[P, Faults], *args: P.args, **keywords: P.kwargs) -> 
 
     def run() -> Faults:
         ours = faults()
-        return iter([ALLOWED] if ours and [] in elsewhere(faults) else ours)
+        return iter([LAST_DIGITS_DIFFER] if ours and [] in elsewhere(faults) else ours)
 
     return run

@@ -1,4 +1,4 @@
-"""The record holders, and a seeded sample of the rows, against the plain solver."""
+"""Solve the record holders and a seeded sample of the rows again, with the plain solver."""
 
 import random
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from nimsweep.study import small_sweeps
 from nimsweep.study.sweep import Sweep
 
 HOLDERS = 2000  # the most record holders to recompute, from each place; the largest moves are preferred
-_PATIENCE = 3  # after so many rows that were too large, the effort falls to a hundredth
+_TRIES_AT_FULL_EFFORT = 3  # after so many rows that were too large, the effort falls to a hundredth
 
 
 class Recomputed(NamedTuple):
@@ -37,7 +37,8 @@ def _distinct(sweep: Sweep, tables: list[pl.LazyFrame]) -> list[Row]:
 
 def holders(tables: MergedTables) -> list[Row]:
     """Return the holders by the records table, those same sets in the table, and the holders by the table."""
-    sweep, table = tables.sweep, tables.rows
+    sweep = tables.sweep
+    table = tables.rows
     records = tables.records.lazy().select(*sweep.schema)
     found = [records, table.join(records, on=sweep.labels, how="semi", nulls_equal=True, maintain_order="left")]
     for quantity in sweep.measure.records if tables.has_every_row else ():
@@ -65,12 +66,15 @@ def _differences(sweep: Sweep, row: Row, expected: Row, witness: str) -> list[st
 
 
 def recompute(sweep: Sweep, rows: list[Row], effort: int, before_each: Callable[[int], None]) -> Recomputed:
+    """Solve each row again. The plain solver may have made a small sweep, so there the kernels are asked too."""
     found = Recomputed([], [], [])
     for number, row in enumerate(rows):
         before_each(number)
         name = describe(row, sweep.labels)
         try:
-            expected = sweep.engine.recompute(row, effort if len(found.too_large) < _PATIENCE else effort // 100)
+            expected = sweep.engine.recompute(
+                row, effort if len(found.too_large) < _TRIES_AT_FULL_EFFORT else effort // 100
+            )
         except TooLarge:
             found.too_large.append(number)
         except (ValueError, LookupError, TypeError, ArithmeticError) as error:

@@ -22,7 +22,7 @@ class Options(NamedTuple):
 
 @dataclass
 class Audit:
-    """Make it, `plan` it, and give `note` the result of each of its tasks."""
+    """The audit of one sweep. Call `plan`, and then give `note` the result of each of its tasks."""
 
     sweep: StoredSweep
     tasks: list[Task] = field(default_factory=list)
@@ -35,22 +35,23 @@ class Audit:
     has_plugins: bool = False
     has_one_solver: bool = False  # for a built-in game
     _clauses: list[str] = field(default_factory=list)
-    _due: dict[str, dict[str, str]] = field(default_factory=dict)  # for each kind of row, the name of each one
+    _chosen_rows: dict[str, dict[str, str]] = field(default_factory=dict)  # for each kind of row, the name of each one
 
     @property
     def lacks_permission(self) -> bool:
         return self.has_plugins and bool(self.rows) and not self.sweep.run_plugins
 
     def plan(self, intact: set[str], options: Options) -> None:
-        """`intact` has the files that match their hashes."""
-        name, manifest = self.sweep.name, self.sweep.manifest
+        """Choose the tasks. `intact` has the files that match their hashes."""
+        name = self.sweep.name
+        manifest = self.sweep.manifest
         read = [file for file in manifest["files"] if file.startswith((f"tables/{file_name(name)}.", "inputs/"))]
         if any(file.endswith((".parquet", ".py")) and file not in intact for file in read):
             self._clauses.append("not checked, as a file that it needs is damaged")
             return
         with noting_damage("the sweep", self.faults):
             stored = self.sweep.open()
-            self.faults.extend(derived.of_the_columns(stored))
+            self.faults.extend(derived.check_columns(stored))
             if self.faults:
                 return
             self.tasks.append(TableTask(self.sweep, intact))
@@ -75,10 +76,10 @@ class Audit:
             )
 
     def _plan_rows(self, stored: MergedTables, kind: str, chosen: list[Row], effort: int) -> None:
-        """A row that is due twice is solved once."""
-        planned = {key for names in self._due.values() for key in names}
+        """Add the tasks that solve these rows. A row that is chosen twice is solved once."""
+        planned = {key for names in self._chosen_rows.values() for key in names}
         self.tasks += tasks.for_rows(self.sweep, kind, [row for row in chosen if repr(row) not in planned], effort)
-        self._due[kind] = {repr(row): describe(row, stored.sweep.labels) for row in chosen}
+        self._chosen_rows[kind] = {repr(row): describe(row, stored.sweep.labels) for row in chosen}
 
     def note(self, task: Task, done: Done) -> None:
         self.faults += done.faults
@@ -93,13 +94,13 @@ class Audit:
     def in_words(self) -> str:
         """Say what was checked."""
         clauses = list(self._clauses)
-        for kind, names in self._due.items():
+        for kind, names in self._chosen_rows.items():
             if names:
                 words = f"{len(names.keys() & self.solved):,} of {plural(len(names), kind)} recomputed"
                 large = [name for key, name in names.items() if key in self.too_large]
                 clauses.append(f"{words} ({len(large):,} too large, such as {large[0]})" if large else words)
         if self.lacks_permission:
             clauses.append("no row recomputed, as that runs the code in inputs/; --run-plugins allows it")
-        elif self._due and self.rows and not any(self._due.values()):
+        elif self._chosen_rows and self.rows and not any(self._chosen_rows.values()):
             clauses.append("no row recomputed")
         return "; ".join([*clauses, *self.remarks]) or "not checked"

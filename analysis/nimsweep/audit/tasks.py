@@ -11,21 +11,21 @@ from nimsweep.audit import table_checks
 from nimsweep.audit.faults import noting_damage
 from nimsweep.audit.solved_rows import Recomputed, recompute
 from nimsweep.batch import Row
-from nimsweep.inputs import Json
 from nimsweep.pipeline.store.folder import Folder
+from nimsweep.pipeline.store.job_results import Manifest
 from nimsweep.publish.merged import MergedTables
 from nimsweep.study.resolved import sweep_of_results
 
-Tell = Callable[[str], None]
+Progress = Callable[[str], None]
 _ROWS_IN_A_TASK = 200  # they share the values that the plain solver finds
 _SECONDS_ALONE = 2  # less work than this is done sooner than other processes start
 
 
 class StoredSweep(NamedTuple):
-    """All that another process needs to open it."""
+    """A sweep of a results folder, with all that another process needs to open it."""
 
     folder: Path
-    manifest: Json
+    manifest: Manifest
     name: str
     run_plugins: bool
 
@@ -42,7 +42,7 @@ class TableTask(NamedTuple):
     def words(self) -> str:
         return f"{self.sweep.name}: the tables"
 
-    def run(self, progress: Tell | None) -> table_checks.Report:
+    def run(self, progress: Progress | None) -> table_checks.Report:
         damage: list[str] = []
         with noting_damage("the tables", damage):
             return table_checks.check(self.sweep.open(), self.sweep.manifest, self.intact)
@@ -60,7 +60,7 @@ class RowTask(NamedTuple):
     def words(self, number: int = 0) -> str:
         return f"{self.sweep.name}: {self.kind} {self.before + number + 1:,} of {self.total:,}"
 
-    def run(self, progress: Tell | None) -> Recomputed:
+    def run(self, progress: Progress | None) -> Recomputed:
         def tell(number: int) -> None:
             if progress:
                 progress(self.words(number))
@@ -80,9 +80,10 @@ def for_rows(sweep: StoredSweep, kind: str, chosen: list[Row], effort: int) -> l
     return [RowTask(sweep, kind, chosen[at : at + _ROWS_IN_A_TASK], at, len(chosen), effort) for at in starts]
 
 
-def run(tasks: list[Task], cores: int, progress: Tell | None) -> Iterator[Done]:
+def run(tasks: list[Task], cores: int, progress: Progress | None) -> Iterator[Done]:
     """Yield what each task found, in their order."""
-    began, waiting = time.monotonic(), list(tasks)
+    began = time.monotonic()
+    waiting = list(tasks)
     while waiting and (cores == 1 or len(waiting) == 1 or time.monotonic() - began < _SECONDS_ALONE):
         yield waiting.pop(0).run(progress)
     if waiting:

@@ -1,6 +1,7 @@
 """report.html: one page that needs no other file. Jinja escapes all that comes from the study."""
 
 from base64 import b64encode
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from markupsafe import Markup
 from nimsweep.inputs import Json, plural
 from nimsweep.inputs.numbers import show
 from nimsweep.pipeline.store.folder import Folder
+from nimsweep.pipeline.store.job_results import Manifest, PublishResult, SweepEntry
 from nimsweep.publish.tables.printed import AtLeast, Power, PrintedTable, Text, Typed, Word, compressed
 from nimsweep.publish.text import headlines
 from nimsweep.publish.text.notation import Maths, Ordered
@@ -90,15 +92,13 @@ def table(grid: PrintedTable) -> str:
     return _template().render(grid=grid, most=_ROWS)
 
 
-def report(
-    folder: Folder,
-    title: str,
-    manifest: Json,
-    tables: dict[str, dict[str, str]],
-    previews: dict[str, str],
-    files: Json,
-    study: str,
-) -> str:
+def report(folder: Folder, manifest: Manifest, published: Mapping[str, PublishResult], study: str) -> str:
+    """Return the page. `published` has the result of each sweep's publishing job, and `study` is the study's YAML."""
+    title = manifest["study"].get("title") or manifest["name"]
+    files = manifest["files"]
+    tables = {name: result["tables"] for name, result in published.items()}
+    previews = {stem: png for result in published.values() for stem, png in result.get("previews", {}).items()}
+
     def picture(stem: str) -> Json:
         png = (folder / f"{stem}.png").read_bytes()
         data = next(name for kind in ("csv", "parquet") if (name := f"{stem}.{kind}") in files)
@@ -106,7 +106,7 @@ def report(
         source = previews.get(stem) or b64encode(png).decode()
         return {"source": source, "width": max(_LEAST_PIXELS, pixels * SCALE), "data": data, "fine": stem in previews}
 
-    def table_warnings(sweep: Json, file: str) -> list[str]:
+    def table_warnings(sweep: SweepEntry, file: str) -> list[str]:
         places = [warning["place"] for warning in sweep.get("warnings", ())]
         named = [place[:2] for place in places if place[0] in ("tables", "groups")]
         own = dict.fromkeys((key, name) for key, name in named if file == f"{sweep['table']}.{file_name(name)}.tex")

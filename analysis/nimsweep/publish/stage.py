@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from nimsweep.inputs import InputError, Json, limits
+from nimsweep.inputs import InputError, limits
 from nimsweep.pipeline.plan import outputs, pieces
 from nimsweep.pipeline.plan.jobs import Piece
 from nimsweep.pipeline.store import csv_export, frames
 from nimsweep.pipeline.store.folder import Draft, sha256
+from nimsweep.pipeline.store.job_results import PieceResult, PublishResult
 from nimsweep.publish import html_report
 from nimsweep.publish.figures import canvas, drawing
 from nimsweep.publish.fits import formulas, limiting_densities
@@ -31,10 +32,10 @@ class Made(NamedTuple):
     """A piece that has been made, perhaps by another worker, and waits for its job to commit it."""
 
     draft: Draft
-    facts: Json  # lists and mappings, to be joined with those of the other pieces
+    result: PieceResult
 
 
-def _cause(error: Exception) -> str:
+def _in_one_line(error: Exception) -> str:
     """Put an error in one line. LaTeX, under `text.usetex`, marks the line that matters with "!"."""
     if isinstance(error, InputError):
         return str(error).splitlines()[0]
@@ -48,7 +49,7 @@ def _cause(error: Exception) -> str:
 
 @contextmanager
 def _noting_errors(place: str, made: Made) -> Iterator[None]:
-    """A figure or table that fails leaves no file, and does not stop the others."""
+    """Record the error of a figure or table and drop its files, so that the others are still made."""
     before = set(made.draft.paths)
     try:
         yield
@@ -57,22 +58,23 @@ def _noting_errors(place: str, made: Made) -> Iterator[None]:
     except Exception as error:
         traceback.print_exc()
         made.draft.discard(*made.draft.paths.keys() - before)
-        made.facts.setdefault("errors", []).append(f"{place}: {_cause(error)}")
+        made.result.setdefault("errors", []).append(f"{place}: {_in_one_line(error)}")
 
 
-def _figure(made: Made, tables: MergedTables, name: str, style: Path | None) -> None:
+def _write_figure(made: Made, tables: MergedTables, name: str, style: Path | None) -> None:
     with _noting_errors(f"figures.{name}", made), canvas.styled(style):
         try:
             drawn = drawing.draw(tables, name, outputs.figures(tables.sweep)[name])
         except canvas.NothingToShow as reason:
-            made.facts["left_out"] = {name: str(reason)}
+            made.result["left_out"] = {name: str(reason)}
             print(f"Left out the figure {name}, as {reason}.")
             return
         stem = outputs.figure_stem(tables.sweep, name)
         canvas.save(made.draft, stem, drawn.figure, drawn.data)
         if preview := canvas.preview(drawn.figure, html_report.SCALE):
-            made.facts["previews"] = {stem: b64encode(preview).decode()}
-        made.facts.update(figures={name: stem}, captions={name: drawn.caption})
+            made.result["previews"] = {stem: b64encode(preview).decode()}
+        made.result["figures"] = {name: stem}
+        made.result["captions"] = {name: drawn.caption}
 
 
 def _write_tables(made: Made, sweep: Sweep, grids: Mapping[str, PrintedTable]) -> None:
@@ -81,16 +83,16 @@ def _write_tables(made: Made, sweep: Sweep, grids: Mapping[str, PrintedTable]) -
             spec = sweep.keys.tables.get(name)
             label = (spec and spec.label) or latex.default_label(sweep.name, name)
             made.draft.write(outputs.latex_name(sweep, name), latex.table(grid, label, spec))
-            made.facts.setdefault("tables", {})[outputs.latex_name(sweep, name)] = html_report.table(grid)
+            made.result.setdefault("tables", {})[outputs.latex_name(sweep, name)] = html_report.table(grid)
 
 
-def _fit(made: Made, tables: MergedTables) -> None:
+def _write_fits(made: Made, tables: MergedTables) -> None:
     sweep = tables.sweep
     grids = {}
     with _noting_errors("fit", made):
         found = formulas.found(tables)
         made.draft.write_json(outputs.fit_name(sweep), {result.key: result.plain() for result in found})
-        made.facts["findings"] = formulas.sentences(found)
+        made.result["findings"] = formulas.sentences(found)
         if sweep.fits_limits():
             grids["limits"] = limiting_densities.grid(tables, found)
         grids["fit"] = formulas.grid(tables, found)
@@ -100,7 +102,9 @@ def _fit(made: Made, tables: MergedTables) -> None:
 
 def _empty_filters(tables: MergedTables) -> Iterator[doubts.Doubt]:
     """Yield a warning for each `where` that no row meets, although there are rows."""
-    for place, where, group in doubts.filters(tables.sweep) if len(tables.summary) else ():
+    if not len(tables.summary):
+        return
+    for place, where, group in doubts.filters(tables.sweep):
         if place[0] == "groups":  # they count the rows that were not kept, too
             is_met = tables.of(place[1]).rows.select(pl.sum("count")).collect().item() > 0
         else:
@@ -120,13 +124,14 @@ def _write_csv(draft: Draft, tables: MergedTables, name: str) -> None:
 
 
 def make(piece: Piece, tables: MergedTables, style: Path | None) -> Made:
+    """Make one piece, under temporary names."""
     sweep = tables.sweep
     made = Made(Draft(tables.folder), {})
     try:
         if piece.kind == "figure":
-            _figure(made, tables, piece.name, style)
+            _write_figure(made, tables, piece.name, style)
         elif piece.kind == "fit":
-            _fit(made, tables)
+            _write_fits(made, tables)
         elif piece.kind == "table":
             with _noting_errors(f"tables.{piece.name}", made):
                 _write_tables(made, sweep, {piece.name: contents.users_grid(tables, piece.name)})
@@ -142,11 +147,14 @@ def make(piece: Piece, tables: MergedTables, style: Path | None) -> Made:
     return made
 
 
-def _as_it_is(piece: Piece, tables: MergedTables) -> Made | None:
+def _reused(piece: Piece, tables: MergedTables) -> Made | None:
     """Return a piece as an earlier job left it, unless one of its files has changed since the run was planned."""
     folder = tables.folder
     stamp = folder.stamp(piece.made_by) if piece.made_by else None
-    earlier = stamp.facts["pieces"].get(piece.key) if stamp else None
+    if not stamp:
+        return None
+    published: PublishResult = stamp.result
+    earlier = published["pieces"].get(piece.key)
     if not earlier or any(sha256(folder / name) != sha for name, sha in earlier["files"].items()):
         return None
     read = [*outputs.merged(tables.sweep), *outputs.group_tables(tables.sweep)]
@@ -159,36 +167,51 @@ def _as_it_is(piece: Piece, tables: MergedTables) -> Made | None:
     return made
 
 
-def _of_the_whole(tables: MergedTables) -> Json:
-    """Return the facts that belong to no piece, and room for those that do."""
+def _of_the_whole(tables: MergedTables) -> PublishResult:
+    """Return what is said of the sweep as a whole, with room for what the pieces add."""
     sweep = tables.sweep
     methods = sweep.presentation.methods()
     for side in sweep.sides:
         methods += side.presentation.methods()
     if sweep.keys.fit:
         methods.append("Fitted formulas are conjectures, confirmed only on the values that were computed.")
-    facts: Json = {
+    return {
         "swept": wording.swept(sweep),
         "assurance": findings.assurance(tables),
         "methods": methods,
-        "warnings": [doubt.plain() for doubt in _empty_filters(tables)],
+        "warnings": [{"place": list(doubt.place), "line": str(doubt)} for doubt in _empty_filters(tables)],
         "findings": findings.sentences(tables),
+        "tables": {},
+        "figures": {},
+        "captions": {},
+        "left_out": {},
+        "previews": {},
+        "pieces": {},
     }
-    return facts | {key: {} for key in ("tables", "figures", "captions", "left_out", "previews", "pieces")}
+
+
+def _add(result: PublishResult, piece: PieceResult) -> None:
+    result["findings"] += piece.get("findings", [])
+    result["tables"] |= piece.get("tables", {})
+    result["figures"] |= piece.get("figures", {})
+    result["captions"] |= piece.get("captions", {})
+    result["left_out"] |= piece.get("left_out", {})
+    result["previews"] |= piece.get("previews", {})
+    if "errors" in piece:
+        result.setdefault("errors", []).extend(piece["errors"])
 
 
 def run(
     draft: Draft, sweep: Sweep, style: Path | None, planned: Sequence[Piece] = (), ready: Mapping[str, Made] = {}
-) -> Json:
+) -> PublishResult:
     """Make the pieces that are neither in the folder nor `ready`, by their keys, and join them all."""
     tables = MergedTables(draft.folder, sweep)
-    facts = _of_the_whole(tables)
+    result = _of_the_whole(tables)
     for piece in planned or pieces.of(sweep):
-        made = ready.get(piece.key) or _as_it_is(piece, tables) or make(piece, tables, style)
+        made = ready.get(piece.key) or _reused(piece, tables) or make(piece, tables, style)
         draft.paths |= made.draft.paths
         draft.hashes |= made.draft.hashes
-        for key, part in made.facts.items():
-            facts[key] = facts[key] | part if isinstance(part, dict) else [*facts.get(key, ()), *part]
-        if "errors" not in made.facts:
-            facts["pieces"][piece.key] = {"files": made.draft.hashes, "facts": made.facts}
-    return facts
+        _add(result, made.result)
+        if "errors" not in made.result:
+            result["pieces"][piece.key] = {"files": made.draft.hashes, "facts": made.result}
+    return result

@@ -161,6 +161,6 @@ class Run:
         began, facts = Path(self.signal).stat().st_mtime, {}
         for job in self.plan.stages() if self._planned_here else ():
             if (stamp := self._folder.stamp(job.stamp)) and (self._folder / job.stamp).stat().st_mtime > began:
-                facts[job.sweep] = stamp.facts
+                facts[job.sweep] = stamp.result
         if line := error_line(facts):
             _refuse(line)

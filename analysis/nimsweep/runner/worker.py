@@ -9,9 +9,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from nimsweep.inputs import InputError, Json, RunError, plural
+from nimsweep.inputs import InputError, RunError, plural
 from nimsweep.kernels import compiling
 from nimsweep.pipeline.plan import cleanup
 from nimsweep.pipeline.plan.jobs import Job, Piece, Plan
@@ -33,7 +33,7 @@ VARIABLES = {"NUMBA_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND"
 _load = lru_cache(1)(Plan.load)  # a plan is named after its content
 
 
-def _shard(draft: Draft, sweep: "Sweep", job: Job, threads: int) -> Json:
+def _shard(draft: Draft, sweep: "Sweep", job: Job, threads: int) -> Mapping[str, Any]:
     from nimsweep.pipeline.plan import job_keys
     from nimsweep.pipeline.stages import shard
 
@@ -78,7 +78,9 @@ def rehearse(rehearsal: Callable[[], object]) -> None:
         rehearsal()
 
 
-def _work(draft: Draft, plan: Plan, job: Job, copies: Path, threads: int, ready: Mapping[str, "Made"]) -> Json:
+def _work(
+    draft: Draft, plan: Plan, job: Job, copies: Path, threads: int, ready: Mapping[str, "Made"]
+) -> Mapping[str, Any]:
     """Write the job's files and return its facts. Imports are most of a short job, so each stage has its own."""
     if job.stage == "report":
         from nimsweep.publish import report

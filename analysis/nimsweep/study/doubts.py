@@ -1,10 +1,9 @@
 """Where a study has probably been misread. It still runs as written, but with a warning."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from nimsweep.expressions import Expression
-from nimsweep.inputs import Json
 from nimsweep.study.sweep import Sweep
 
 
@@ -16,9 +15,6 @@ class Doubt(NamedTuple):
 
     def __str__(self) -> str:
         return f"WARNING in {'.'.join(self.place)}: {self.text}"
-
-    def plain(self) -> Json:
-        return {"place": list(self.place), "line": str(self)}
 
 
 class Use(NamedTuple):
@@ -93,7 +89,7 @@ def no_row_meets(place: tuple[str, ...], condition: str) -> Doubt:
     return Doubt(place, f"no row is known to meet `{condition}`")
 
 
-def of_the_results(sweep: Sweep, rows: int, verdicts: Sequence[Json]) -> list[Doubt]:
+def of_the_results(sweep: Sweep, rows: int, verdicts: Sequence[Mapping[str, Any]]) -> list[Doubt]:
     """Return the warnings about conditions that no row meets.
 
     These are the filters of the sources if the sweep has no rows, and else the hypotheses of its checks.

@@ -1,6 +1,8 @@
 """Make a sweep again from the keys that a plan or a manifest stores, which have every default filled in."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from nimsweep.engines.lookup import has_fast_path
 from nimsweep.games import plugins, registry
@@ -36,7 +38,7 @@ def stored_sweep(study: Json, name: str, folder: Path, run_plugins: bool) -> Swe
         return parse_sweep(name, keys, folder, games)
 
 
-def sweep_of_results(manifest: Json, name: str, folder: Path, run_plugins: bool) -> Sweep:
+def sweep_of_results(manifest: Mapping[str, Any], name: str, folder: Path, run_plugins: bool) -> Sweep:
     """Return one sweep of a results folder.
 
     Without `run_plugins`, a plug-in's sweep serves to read its tables, and cannot compute.

@@ -41,6 +41,14 @@ def due(out, sweeps, **keys):
     return [job.stage for job in planning.request(study, out, 2, False, None).plan().plan.due()]
 
 
+def test_a_due_job_says_why(out):
+    (out / "tables/s.summary.parquet").unlink()
+    study = planning.load_study({"sweeps": {"s": TRIPLES | {"checks": {"c": "value > 0"}}}})
+    why = {job.stage: job.why_due for job in planning.request(study, out, 2, False, None).plan().plan.jobs.values()}
+    assert why["shard"] is None
+    assert "missing" in why["merge"] and "is due" in why["publish"] and "new" in why["check"]
+
+
 @pytest.mark.slow
 def test_only_what_changed_is_done(out):
     assert nimsweep.run("s.yaml", out).jobs_run == 0

@@ -72,7 +72,7 @@ def test_only_a_built_in_game_is_said_to_have_an_independent_check(game, tmp_pat
         "study": {"sweeps": {"s": COUNTS | {"game": game}}},
     }
     manifest["sweeps"] = {"s": facts | {"core_seconds": 0, "code": game}}
-    report = html_report.report(Folder(tmp_path), "title", manifest, {"s": {}}, {}, {}, "")
+    report = html_report.report(Folder(tmp_path), manifest | {"name": "title", "files": {}}, {"s": {"tables": {}}}, "")
     assert ("shares no code" in report, "--run-plugins" in report) == (game == "welter", game == "mine")
 
 

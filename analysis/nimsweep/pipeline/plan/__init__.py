@@ -1,1 +1,1 @@
-"""Which jobs a study has, which of them are due, and how large a shard is."""
+"""Which jobs a study has (planner.py), which of them are due (due.py), and how large a shard is (sizing.py)."""

@@ -43,6 +43,7 @@ def unused_shards(folder: Folder, plan: Plan) -> list[str]:
 
 
 def prune(folder: Folder, plan: Plan) -> None:
+    """Remove the shards that the study does not use. Without its stamp, a shard counts as unfinished."""
     for name in unused_shards(folder, plan):
         (folder / name).unlink()
     remove_unfinished(folder)

@@ -14,6 +14,7 @@ _SCANNED_NUMBERS = 2 * 10**7
 
 
 def _try_lets(sweep: Sweep, inputs: Batch) -> None:
+    """Evaluate each `let` that reads only the inputs, so that its errors come before the run."""
     inputs = inputs.copy()
     for name, expression in sweep.keys.let.items():
         if expression.names <= inputs.columns.keys():
@@ -21,8 +22,8 @@ def _try_lets(sweep: Sweep, inputs: Batch) -> None:
                 inputs.put(name, *expression.evaluate(inputs))
 
 
-def _count_groups(sweep: Sweep, rows: float) -> None:
-    """Only keys that tell all rows apart are known to make too many groups before the rows are computed."""
+def _refuse_too_many_groups(sweep: Sweep, rows: float) -> None:
+    """Refuse a `by` that tells too many rows apart. For any other, the number of groups is not known yet."""
     for name, group in sweep.keys.groups.items():
         keys = {expression.text for expression in group.by.values()}
         if not group.where and keys >= set(sweep.measure.axes()):
@@ -30,7 +31,7 @@ def _count_groups(sweep: Sweep, rows: float) -> None:
                 groups.refuse_too_many(rows)
 
 
-def _size_pictures(sweep: Sweep, games: float) -> None:
+def _refuse_large_figures(sweep: Sweep, games: float) -> None:
     if sweep.keys.keep or sweep.measure.is_filtered():
         games = 1
     for name, figure in sweep.keys.figures.items():
@@ -57,8 +58,9 @@ def _refuse_a_large_table(sweep: Sweep, segments: list[Segment], rows: float) ->
 
 
 def _try_the_first_sets(sweep: Sweep, segments: list[Segment]) -> None:
-    """A family can go wrong at any point, so as many of its sets are made as take no time."""
-    ranked, budget = sweep.measure.ranked(), _SCANNED_NUMBERS
+    """Make as many sets of a family as take no time, since it can go wrong at any of them."""
+    ranked = sweep.measure.ranked()
+    budget = _SCANNED_NUMBERS
     for ranks, _ in workload.batches([segment._replace(seconds=0) for segment in segments]):
         items = max(ranked.items_generated(ranks), sweep.measure.moves_in(ranked.take(ranks)))
         if (budget := budget - len(ranks) * USUAL_NUMBERS - items) < 0:
@@ -67,12 +69,13 @@ def _try_the_first_sets(sweep: Sweep, segments: list[Segment]) -> None:
 
 def validate(sweep: Sweep, segments: list[Segment]) -> int:
     """Raise `InputError` if the sweep cannot be run. Return the bytes that one thread may need."""
-    measure, ranked = sweep.measure, sweep.measure.ranked()
+    measure = sweep.measure
+    ranked = sweep.measure.ranked()
     rows = len(measure.variants()) * workload.rows(segments)
     if not sweep.keys.keep:
         _refuse_a_large_table(sweep, segments, rows)
-    _count_groups(sweep, rows)
-    _size_pictures(sweep, rows / measure.rows_per_rank())
+    _refuse_too_many_groups(sweep, rows)
+    _refuse_large_figures(sweep, rows / measure.rows_per_rank())
     last = ranked.spans()[-1]
     samples = [*(segment.sample for segment in segments), ranked.take(last[-1:])]
     if measure.ranges():

@@ -14,6 +14,8 @@ from nimsweep.study.sweep import Sweep
 
 
 class SweepKeys(NamedTuple):
+    """The keys of a sweep's jobs. The key of the report depends on their order."""
+
     merge: str
     check: str
     publish: str
@@ -24,15 +26,17 @@ def code(sweep: Sweep) -> str:
     """Name the code that computes a sweep, as in `subtraction period 1`. A plug-in adds the hash of its file."""
     names = []
     for measure in sweep.measures:
-        game, version = measure.game, engine_for(measure.game, measure.name)(measure).version
+        game = measure.game
+        version = engine_for(measure.game, measure.name)(measure).version
         plugin = f"-{game.__plugin_hash__}" if game.__plugin_hash__ else ""
         names.append(f"{game.name} {measure.name} {version}{plugin}")
     return " beside ".join(dict.fromkeys(names))
 
 
 def shard_key(sweep: Sweep, variant: Variant, code: str) -> str:
-    """Name the shards of one variant, whatever their ranks."""
-    keys, reduction = sweep.keys.plain(), None
+    """Return the key that all shards of one variant share, whatever their ranks."""
+    keys = sweep.keys.plain()
+    reduction = None
     if sweep.keys.keep:  # the shards then test the checks, and name their counterexamples by the labels
         reduction = [keys["keep"], keys["checks"], keys["checks"] and sweep.labels]
         if sweep.keys.groups:
@@ -42,14 +46,15 @@ def shard_key(sweep: Sweep, variant: Variant, code: str) -> str:
 
 
 def sweep_keys(name: str, resolved: Json, code: str, version: str, style_hash: str | None) -> SweepKeys:
-    """`resolved` is the sweep with its defaults filled in, so a manifest has all that this needs."""
+    """Return the keys of a sweep's jobs. `resolved` is the sweep with its defaults filled in, as a manifest has it."""
     rows = dict(sorted(resolved.items()))
     published = [rows.pop(key, None) for key in ("figures", "tables", "fit")]
     checks = None if "keep" in rows else rows.pop("checks", None)
     groups = None if "keep" in rows else rows.pop("groups", None)
     published += [groups, *(rows.pop(key, None) for key in ("default_figures", "title", "description"))]
     merge = digest([name, code, rows])
-    check, group = digest([merge, version, checks]), digest([merge, version, "groups", groups])
+    check = digest([merge, version, checks])
+    group = digest([merge, version, "groups", groups])
     return SweepKeys(merge, check, digest([merge, version, published, style_hash]), group)
 
 

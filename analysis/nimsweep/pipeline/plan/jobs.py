@@ -3,19 +3,25 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from nimsweep.inputs import Json, plural
 from nimsweep.pipeline.store.folder import STATE, Stamp
+from nimsweep.pipeline.store.inventory import Inventory
 
 # A job asks a cluster for this many times its expected time, and some minutes to start.
-_TIME_MARGIN, _START_UP_MINUTES = 6, 10
+_TIME_MARGIN = 6
+_START_UP_MINUTES = 10
+
+Stage = Literal["shard", "merge", "check", "group", "publish", "report"]
+PieceKind = Literal["csv", "fit", "table", "default tables", "figure"]
 
 
 @dataclass
 class Piece:
-    """A part of a publishing job."""
+    """One figure, table, fit or CSV of a publishing job. A later job reuses it if its key is the same."""
 
-    kind: str  # csv, fit, table, default tables or figure
+    kind: PieceKind
     name: str  # of the group, table or figure
     key: str
     made_by: str | None = None  # the stamp of an earlier job, whose files for it still serve
@@ -23,39 +29,47 @@ class Piece:
 
 @dataclass
 class Job:
-    """Files are named by their paths in the results folder."""
+    """One Snakemake job. Its files are named by their paths in the results folder."""
 
-    stage: str  # shard, merge, check, group, publish or report
+    stage: Stage
     name: str  # of its Snakemake rule, or of the shard
     key: str  # a hash of all that decides its files; for a shard, of all but the ranks
     sweep: str = ""
-    due: bool = False  # whether the folder lacks its work
+    why_due: str | None = None  # see due.py
     reads: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
     may_write: list[str] = field(default_factory=list)  # depending on the rows, as a CSV on their number
-    inherited: Stamp | None = None  # if it is done, but has no stamp of its own
+    implied_stamp: Stamp | None = None  # if it has no stamp of its own, but the manifest shows that it was done
     seconds: float = 0  # expected, on one core
     threads: int = 1
     memory_mb: int = 500
     pieces: list[Piece] = field(default_factory=list)  # of a publishing job
     # A merge has the names of its shards, a list for each variant. A shard has the rest.
     shards: list[list[str]] = field(default_factory=list)
-    variant: int = 0
-    start: int = 0
+    variant: int = 0  # its place among the sweep's
+    start: int = 0  # the first rank
     stop: int = 0
-    before: int = 0  # ranks of its variant, which need not start at 0 or adjoin
+    before: int = 0  # how many ranks the earlier shards of its variant have
     unit: str = ""  # what a rank stands for, unless `where` drops some
+
+    @property
+    def due(self) -> bool:
+        return self.why_due is not None
+
+    def stamp_in(self, inventory: Inventory) -> Stamp | None:
+        """Return the record of an earlier run of this job, which must not be a shard."""
+        return inventory.stamps.get(self.stamp) or self.implied_stamp
 
     def figures_to_draw(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.kind == "figure" and not piece.made_by]
 
     def memory_at(self, attempt: int) -> int:
-        """A retry asks for 2 GB more: enough for what the estimate left out, and not so much that no node has it."""
+        """Return the megabytes to ask for. A retry gets 2 GB more, which some node is still likely to have."""
         return self.memory_mb + 2000 * (attempt - 1)
 
     @property
     def minutes(self) -> int:
-        """A retry asks for no more, as a request above the limit of a queue is never started."""
+        """The time to ask for. A retry gets no more, as a request above the limit of a queue is never started."""
         return int(_START_UP_MINUTES + _TIME_MARGIN * self.seconds / self.threads / 60)
 
     @property
@@ -114,6 +128,6 @@ class Plan:
         data = json.loads(path.read_bytes())
         jobs = {name: Job(**job) for name, job in data["jobs"].items()}
         for job in jobs.values():
-            job.inherited = job.inherited and Stamp(*job.inherited)
+            job.implied_stamp = job.implied_stamp and Stamp(*job.implied_stamp)
             job.pieces = [Piece(**piece) for piece in data["jobs"][job.name]["pieces"]]
         return Plan(**data | {"jobs": jobs})

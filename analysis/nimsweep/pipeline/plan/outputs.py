@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from nimsweep.inputs import limits
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned, Limits
+from nimsweep.pipeline.plan import workload
 from nimsweep.pipeline.store.table_files import group_name, table_name
 from nimsweep.study.names import file_name
 from nimsweep.study.sweep import Sweep
@@ -12,6 +13,8 @@ REPORT_FILES = ("report.html", "tables.tex", "study.yaml", "manifest.json")
 
 
 class Files(NamedTuple):
+    """The files that a job always writes, and those that depend on the rows."""
+
     certain: list[str]
     possible: list[str]
 
@@ -38,7 +41,8 @@ def group_csv_name(sweep: Sweep, group: str) -> str:
 
 def figures(sweep: Sweep) -> dict[str, AnyFigure]:
     """Return the user's figures, then the default ones whose names they have not taken."""
-    defaults, wanted = sweep.default_figures(), sweep.keys.default_figures
+    defaults = sweep.default_figures()
+    wanted = sweep.keys.default_figures
     if wanted is not None and wanted is not True:
         defaults = {name: spec for name, spec in defaults.items() if name in (wanted or ())}
     if sweep.fits_limits():
@@ -58,6 +62,7 @@ def group_listings(sweep: Sweep) -> dict[str, str]:
 
 
 def default_tables(sweep: Sweep) -> list[str]:
+    """Name the LaTeX tables that a sweep gets without asking."""
     names = [*sweep.presentation.tables(), *group_listings(sweep)]
     if sweep.measure.records:
         names += ["records", "preperiod-records"]
@@ -67,6 +72,7 @@ def default_tables(sweep: Sweep) -> list[str]:
 
 
 def merged(sweep: Sweep) -> list[str]:
+    """Return the tables that the merge writes, the rows first."""
     parts = ["", "summary"]
     if sweep.measure.records:
         parts.append("records")
@@ -76,7 +82,7 @@ def merged(sweep: Sweep) -> list[str]:
 
 
 def _may_be_left_out(sweep: Sweep, spec: AnyFigure) -> bool:
-    """A default figure is left out if it would show nothing. A count of rows that are certain to be there cannot."""
+    """Return whether a default figure may have nothing to show. A count of rows that are certain never does."""
     filtered = sweep.measure.is_filtered()
     return filtered or bool(sweep.measure.records) or not isinstance(spec, Binned)
 
@@ -105,9 +111,9 @@ def published(sweep: Sweep, styled: bool) -> Files:
 
 
 def csv(sweep: Sweep, stored_rows: int | None) -> Files:
-    """Only a short table has a CSV. Before the merge its length may be unknown."""
+    """Return the CSV of the rows, which only a short table has. Before the merge its length may be unknown."""
     measure = sweep.measure
-    ranks = sum(map(len, measure.ranked().spans())) * len(measure.variants())
+    ranks = workload.rank_count(sweep)
     filtered = sweep.keys.keep or measure.is_filtered()
     least, most = 0 if filtered else ranks, ranks * measure.rows_per_rank()
     if stored_rows is not None:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from nimsweep.measures.presentation.figure_specs import Limits
 from nimsweep.pipeline.plan import outputs
-from nimsweep.pipeline.plan.jobs import Piece
+from nimsweep.pipeline.plan.jobs import Piece, PieceKind
 from nimsweep.pipeline.store.folder import digest
 from nimsweep.pipeline.store.inventory import Inventory
+from nimsweep.pipeline.store.job_results import PublishResult
 from nimsweep.study.sweep import Sweep
 
 
-def _described(sweep: Sweep, style_hash: str | None) -> Iterator[tuple[str, str, object]]:
+def _contents(sweep: Sweep, style_hash: str | None) -> Iterator[tuple[PieceKind, str, object]]:
     """Yield the kind and the name of each piece, with all that decides it beside the rows."""
     keys = sweep.keys.plain()
     groups = keys["groups"]
@@ -36,16 +37,17 @@ def of(sweep: Sweep, merge_key: str = "", release: str = "", style_hash: str | N
     """Return the pieces, in the order of the report."""
     return [
         Piece(kind, name, digest([merge_key, release, kind, name, keys]))
-        for kind, name, keys in _described(sweep, style_hash)
+        for kind, name, keys in _contents(sweep, style_hash)
     ]
 
 
-def find_made(pieces: list[Piece], inventory: Inventory) -> list[str]:
+def mark_reusable(pieces: list[Piece], inventory: Inventory) -> list[str]:
     """Note in each piece the stamp of an earlier job that made it, if its files are as they were. Return the files."""
-    files = []
+    files: list[str] = []
     for piece in pieces:
         for name, stamp in inventory.stamps.items():
-            made = stamp.facts.get("pieces", {}).get(piece.key)
+            published: PublishResult = stamp.result  # the other stages have no pieces
+            made = published.get("pieces", {}).get(piece.key)
             if made and all(inventory.hash_of(file) == sha for file, sha in made["files"].items()):
                 piece.made_by = name
                 files += made["files"]

@@ -40,7 +40,7 @@ def _may_be_read(name: str, plan: Plan, inventory: Inventory) -> bool:
 def protect(plan: Plan, read: Iterable[Path], inventory: Inventory) -> None:
     """Raise `InputError`, or else note in the plan which files are to be left alone, and which are outdated."""
     folder = inventory.folder
-    if inventory.manifest.get("format", FORMAT) > FORMAT:
+    if inventory.manifest and inventory.manifest["format"] > FORMAT:
         raise InputError(f"{folder.root} was written by a newer nimsweep; upgrade, or choose another --out")
     outputs = [name for job in plan.jobs.values() for name in (*job.writes, *job.may_write)]
     logs = [SNAKEMAKE_LOG, *(job.log for job in plan.stages())]

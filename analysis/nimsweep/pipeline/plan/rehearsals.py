@@ -10,7 +10,7 @@ from nimsweep.pipeline.plan import workload
 from nimsweep.study.sweep import Sweep
 
 
-def _reduce() -> None:
+def _compile_the_reduction() -> None:
     zero = np.zeros(1, np.int64)
     tally.count(zero, False, zero, np.zeros(BINS, np.int64))
     tally.contenders(zero, zero, np.zeros((1, 1), np.int64))
@@ -32,5 +32,5 @@ def due(sweep: Sweep, ranks: range) -> list[Rehearsal]:
     samples = [segment.sample for segment in workload.survey(sweep, ranks) if segment.sample.size]
     rehearsals = sweep.engine.rehearsals(samples) if samples else []
     if len(ranks) >= compiling.SPARED_ROWS:
-        rehearsals.append(_reduce)
+        rehearsals.append(_compile_the_reduction)
     return list(filter(_compiles, rehearsals))

@@ -16,7 +16,8 @@ NUMBERS_WRITTEN_A_SECOND = 3e7
 CLUSTER_THREAD_BYTES = 8 * 10**9  # for all the threads of a job; a larger request waits long in a queue
 # A job that outgrows its request is killed on a cluster, and a second Snakemake runs beside it there.
 CLUSTER_MARGIN_MB = 1500
-_PYTHON_MB, _BATCH_MB = 100, 250  # of a shard, and of each of its threads
+_PYTHON_MB = 100  # of a shard
+_BATCH_MB = 250  # of each of its threads
 _MATCHED_ROWS_MB = 2500  # for as many rows as a `keep` may match
 _PUBLISHING_MB_A_SECOND = 100  # of the time that writing the table takes
 _SHARDS_MARGIN = 1.25  # for the cuts at the ends of spans and variants
@@ -29,7 +30,7 @@ class Machine(NamedTuple):
 
 
 class Sizing:
-    """Making one raises `InputError` if the study cannot be run."""
+    """Estimates the work of a study on one machine. It raises `InputError` if the study cannot be run."""
 
     def __init__(self, study: Study, machine: Machine) -> None:
         self.machine = machine
@@ -42,7 +43,7 @@ class Sizing:
         self.shard_seconds = self._shard_seconds(study)
 
     def shard_threads(self, sweep: Sweep) -> int:
-        """Threads balance a shard by themselves, but pay only where batches stay long in compiled code."""
+        """Return the threads of one shard. Several pay only where batches stay long in compiled code."""
         survey = self.surveys[sweep.name]
         batch_seconds = min(workload.batch_seconds(survey), workload.seconds(survey))
         if not sweep.engine.compiled() or batch_seconds < THREADED_SECONDS:
@@ -54,6 +55,7 @@ class Sizing:
         return 1 if self.machine.cluster else max(1, self.machine.cores // self.shard_threads(sweep))
 
     def _shard_seconds(self, study: Study) -> float:
+        """Return how long a shard should take: what the user asked, or else what suits the machine."""
         work = {
             name: workload.seconds(self.surveys[name]) * len(sweep.measure.variants())
             for name, sweep in study.sweeps.items()

@@ -13,7 +13,9 @@ from nimsweep.study.sweep import Sweep
 _SECONDS_PER_RANK = 2e-9
 _SECONDS_PER_NUMBER_WRITTEN = 1.5e-8
 _SECONDS_PER_ITEM_GENERATED = 1e-8  # as measured on the family 1..n
-_SEGMENTS, _FEW_SEGMENTS, _MANY_RANKS = 48, 8, 10**6
+_SEGMENTS = 48
+_FEW_SEGMENTS = 8
+_MANY_RANKS = 10**6
 GOLDEN_SECTION = 0.618
 _PROBE_RANKS = 32
 _PROBE_ITEMS = 1 << 16  # a probe among long sets has fewer ranks
@@ -22,13 +24,17 @@ BATCH_NUMBERS = 1 << 21
 
 
 class Segment(NamedTuple):
-    """Ranks that are taken to be alike, with figures for one of them."""
+    """Ranks that are taken to be alike. Its seconds, rows and numbers are those of one rank."""
 
     ranks: range
     seconds: float
     rows: float
     numbers: float  # in its input and its rows
     sample: Batch
+
+    def share_of_a_batch(self) -> float:
+        """Return how much of a batch one rank fills, by its time or by its memory."""
+        return max(self.seconds / BATCH_SECONDS, self.numbers / BATCH_NUMBERS)
 
 
 def _probe(sweep: Sweep, ranks: range, number: int) -> range:
@@ -41,7 +47,8 @@ def _probe(sweep: Sweep, ranks: range, number: int) -> range:
 
 
 def _segment(sweep: Sweep, ranks: range, probe: range) -> Segment:
-    measure, ranked = sweep.measure, sweep.measure.ranked()
+    measure = sweep.measure
+    ranked = sweep.measure.ranked()
     inputs = ranked.take(probe)
     generated = ranked.items_generated(probe) / len(probe)  # even for sets that `where` then drops
     rows = inputs.size * measure.rows_per_rank() / len(probe)
@@ -58,6 +65,7 @@ def _segment(sweep: Sweep, ranks: range, probe: range) -> Segment:
 
 
 def survey(sweep: Sweep, ranks: range, segments: int | None = None) -> list[Segment]:
+    """Cut the ranks into segments of equal length, and estimate each from a few of its ranks."""
     if segments is None:
         segments = _SEGMENTS if len(ranks) > _MANY_RANKS else _FEW_SEGMENTS
     count = min(segments, len(ranks))
@@ -66,8 +74,14 @@ def survey(sweep: Sweep, ranks: range, segments: int | None = None) -> list[Segm
 
 
 def survey_spans(sweep: Sweep) -> list[list[Segment]]:
+    """Return the segments of each span of the sweep's ranks."""
     spans = sweep.measure.ranked().spans()
     return [survey(sweep, span, max(1, _SEGMENTS // len(spans))) for span in spans]
+
+
+def rank_count(sweep: Sweep) -> int:
+    """Return the number of ranks in all variants together."""
+    return sum(map(len, sweep.measure.ranked().spans())) * len(sweep.measure.variants())
 
 
 def rows(segments: list[Segment]) -> float:
@@ -81,7 +95,7 @@ def seconds(segments: list[Segment]) -> float:
 
 def batch_seconds(segments: list[Segment]) -> float:
     """Return how long a batch takes, on average."""
-    count = sum(len(s.ranks) * max(s.seconds / BATCH_SECONDS, s.numbers / BATCH_NUMBERS) for s in segments)
+    count = sum(len(segment.ranks) * segment.share_of_a_batch() for segment in segments)
     return seconds(segments) / count
 
 
@@ -98,13 +112,16 @@ def cut(segments: list[Segment], pieces: int, step: int) -> list[tuple[range, fl
 
 def batches(segments: list[Segment]) -> Iterator[tuple[range, float]]:
     """Yield ranges that take little time and memory, with their seconds."""
-    start, used = segments[0].ranks.start, 0.0
+    start = segments[0].ranks.start
+    used = 0.0
     for segment in segments:
-        share = max(segment.seconds / BATCH_SECONDS, segment.numbers / BATCH_NUMBERS)
+        share = segment.share_of_a_batch()
         at = segment.ranks.start
         while (stop := at + max(1, round((1 - used) / share))) <= segment.ranks.stop:
             yield range(start, stop), (stop - start) * segment.seconds
-            start, at, used = stop, stop, 0
+            start = stop
+            at = stop
+            used = 0
         used += (segment.ranks.stop - at) * share
     if start < segment.ranks.stop:
         yield range(start, segment.ranks.stop), (segment.ranks.stop - start) * segment.seconds

@@ -26,12 +26,13 @@ _LEAST_EXPONENT = -1074  # every float is a whole multiple of this power of 2
 _DIGIT_BITS = 40  # so that 2^23 of them can be added in 64 bits
 
 
-def _totals(rows: Array) -> Any:
+def _adder(rows: Array) -> Any:
+    """Return the compiled totals, or their plain twins where the rows are too few to be worth compiling."""
     return lazy.totals if compiling.pays("groups", len(rows)) else plain_totals
 
 
-def _ordinary(column: Array) -> Array:
-    """A kernel would be compiled again for a column that is constant or read-only."""
+def _writable(column: Array) -> Array:
+    """Return the column as a plain array. A kernel would be compiled again for a constant or read-only one."""
     return np.require(column, requirements=["C", "W"])
 
 
@@ -45,21 +46,25 @@ class _Numbered(NamedTuple):
     @staticmethod
     def of(groups: Array, count: int, among: Flags | None) -> "_Numbered":
         if among is not None:
-            groups = _totals(groups).set_aside(groups, _ordinary(among), count)
-        return _Numbered(groups, *_totals(groups).members(groups, count + 1))
+            groups = _adder(groups).set_aside(groups, _writable(among), count)
+        return _Numbered(groups, *_adder(groups).members(groups, count + 1))
 
     def without(self, rows: Flags) -> "_Numbered":
         return _Numbered.of(self.groups, len(self.sizes) - 1, ~rows) if rows.any() else self
 
     def _whole_sums(self, values: Array, used: Array) -> Array:
-        return np.asarray(_totals(values).sums(_ordinary(values), self.groups, len(self.sizes))[used], object)
+        return np.asarray(_adder(values).sums(_writable(values), self.groups, len(self.sizes))[used], object)
 
     def _float_sums(self, values: Array, used: Array) -> Array:
-        rest, digits = np.where(self.groups < len(self.sizes) - 1, values, 0.0), np.empty(len(values), np.int64)
-        sums, exponent, left = np.zeros(len(used), object), math.frexp(max(rest.max(), -rest.min()))[1], True
+        """Add floats exactly, taking their leading bits as whole numbers until nothing is left."""
+        rest = np.where(self.groups < len(self.sizes) - 1, values, 0.0)
+        digits = np.empty(len(values), np.int64)
+        sums = np.zeros(len(used), object)
+        exponent = math.frexp(max(rest.max(), -rest.min()))[1]
+        left = True
         while left:
             exponent = max(exponent - _DIGIT_BITS, _LEAST_EXPONENT)
-            left = _totals(rest).take_digits(rest, exponent, digits)
+            left = _adder(rest).take_digits(rest, exponent, digits)
             sums += self._whole_sums(digits, used) << exponent - _LEAST_EXPONENT
         return sums
 
@@ -80,12 +85,12 @@ class _Numbered(NamedTuple):
         if values.dtype == object:
             (np.maximum if largest else np.minimum).at(best, self.groups, values)
         else:
-            _totals(values).improve(best, _ordinary(values), self.groups, largest)
-        return _one_zero(best[used])
+            _adder(values).improve(best, _writable(values), self.groups, largest)
+        return _without_negative_zero(best[used])
 
 
-def _one_zero(values: Array) -> Array:
-    """-0.0 equals 0.0, so which of them stood for a group would depend on the order of its rows."""
+def _without_negative_zero(values: Array) -> Array:
+    """Replace -0.0 by 0.0. Otherwise the order of its rows would decide which of them stands for a group."""
     return values + 0.0 if isinstance(values, np.ndarray) and values.dtype.kind == "f" else values
 
 
@@ -94,7 +99,7 @@ def _rows_in(statistic: Statistic) -> str:
 
 
 def _number(keys: Batch, among: Flags | None) -> tuple[_Numbered, Array]:
-    """Also return the numbers of the groups that have rows."""
+    """Number the rows by their keys. Also return the numbers of the groups that have rows."""
     groups, count = group_numbers(keys, keys.columns)
     numbered = _Numbered.of(np.zeros(keys.size, np.int64) if count == 1 else groups, count, among)
     used = np.flatnonzero(numbered.sizes[:count])
@@ -107,14 +112,14 @@ def refuse_too_many(groups: float) -> None:
         raise InputError(f"`by` makes more than the limit of {limits.GROUPS:,} groups; group by less, or add `where`")
 
 
-def _fold(statistic: Statistic, numbered: _Numbered, values: Array, used: Array) -> Array:
+def _statistic_of_each(statistic: Statistic, numbered: _Numbered, values: Array, used: Array) -> Array:
     if statistic.function in ("sum", "mean"):
         return numbered.sums(values, used)
     return numbered.extremes(values, used, largest=statistic.function == "max")
 
 
 def _keys(sweep: Sweep, name: str) -> dict[str, Expression]:
-    """A shard's tally names its rule and play even if the sweep has only one, and so serves when another is added."""
+    """Return the keys of a tally. A shard's has the rule and play too, and so still serves when another is added."""
     keys = sweep.group_keys(name)
     choices = sweep.measure.varied() if sweep.keys.keep else ()
     return keys | {key: Expression(key) for key in choices if key not in keys}
@@ -134,18 +139,19 @@ def schema(sweep: Sweep, name: str) -> Schema:
 def _tally(sweep: Sweep, name: str, batch: Batch) -> Batch:
     if not batch.size:
         return Batch.of([], schema(sweep, name))
-    group, keys = sweep.keys.groups[name], Batch(batch.size)
+    group = sweep.keys.groups[name]
+    keys = Batch(batch.size)
     among = group.where.test(batch)[0] if group.where else None
     for key, expression in _keys(sweep, name).items():
         values, undecided = expression.evaluate(batch, among)
-        keys.put(key, _one_zero(values), undecided)
+        keys.put(key, _without_negative_zero(values), undecided)
     numbered, used = _number(keys, among)
     tally = keys.take(numbered.examples[used])
     tally.put("count", numbered.sizes[used])
     for statistic in group.statistics():
         values, undecided = statistic.expression.evaluate(batch, among)
         known = numbered.without(undecided)
-        tally.put(statistic.name, _fold(statistic, known, values, used))
+        tally.put(statistic.name, _statistic_of_each(statistic, known, values, used))
         tally.put(_rows_in(statistic), known.sizes[used])
     return tally
 
@@ -162,12 +168,15 @@ def _joined(sweep: Sweep, name: str, parts: Sequence[Batch]) -> Batch:
     tally.put("count", numbered.sums(stacked["count"], used).astype(np.int64))
     for statistic in sweep.keys.groups[name].statistics():
         rows = stacked[_rows_in(statistic)]
-        tally.put(statistic.name, _fold(statistic, numbered.without(rows == 0), stacked[statistic.name], used))
+        tally.put(
+            statistic.name, _statistic_of_each(statistic, numbered.without(rows == 0), stacked[statistic.name], used)
+        )
         tally.put(_rows_in(statistic), numbered.sums(rows, used).astype(np.int64))
     return tally
 
 
 def tally(sweep: Sweep, batch: Batch) -> Tallies:
+    """Return the tally of one batch for each of the sweep's groups."""
     tallies = {}
     for name in sweep.keys.groups:
         with at("groups", name):
@@ -176,6 +185,7 @@ def tally(sweep: Sweep, batch: Batch) -> Tallies:
 
 
 def join(sweep: Sweep, parts: Sequence[Tallies]) -> Tallies:
+    """Add up the tallies of successive rows."""
     tallies = {}
     for name in parts[0] if parts else ():
         with at("groups", name):
@@ -184,7 +194,7 @@ def join(sweep: Sweep, parts: Sequence[Tallies]) -> Tallies:
 
 
 def tally_all(sweep: Sweep, batches: Iterable[Batch]) -> Tallies:
-    """There must be a batch, even if it is empty."""
+    """Return the tallies of all the batches together. There must be one, even if it is empty."""
     total: list[Tallies] = []
     for batch in batches:
         total = [join(sweep, [*total, tally(sweep, batch)])]
@@ -193,9 +203,11 @@ def tally_all(sweep: Sweep, batches: Iterable[Batch]) -> Tallies:
 
 def table(sweep: Sweep, name: str, tally: Batch) -> Batch:
     """Return a group's table from its whole tally. Of no values the sum is 0, and the others are null."""
-    rows, kinds = tally.copy(), sweep.layout(name).schema
+    rows = tally.copy()
+    kinds = sweep.layout(name).schema
     for statistic in sweep.keys.groups[name].statistics():
-        values, counted = tally[statistic.name], tally[_rows_in(statistic)]
+        values = tally[statistic.name]
+        counted = tally[_rows_in(statistic)]
         unit = 1 << -_LEAST_EXPONENT if statistic.expression.kind(sweep.schema) == "float" else 1
         with at("groups", name, statistic.function, statistic.name):
             try:

@@ -9,8 +9,12 @@ from nimsweep.pipeline.reduce.summary import Counts
 from nimsweep.pipeline.reduce.verdicts import Verdict
 from nimsweep.study.sweep import Sweep
 
+_ROOM = 100_000  # the rows' worth of memory that may wait to be joined
+_ROWS_A_PART = 200  # what even an empty reduction counts for
+
 
 def _candidates(sweep: Sweep, batch: Batch, exact: bool) -> Batch:
+    """Return the rows that may end up holding a record, or among the `top` ones."""
     if not batch.size:
         return batch
     parts = selection.record_rows(batch, sweep.measure.group, sweep.measure.records, exact)
@@ -21,6 +25,8 @@ def _candidates(sweep: Sweep, batch: Batch, exact: bool) -> Batch:
 
 @dataclass
 class Reduction:
+    """All that is remembered of some rows, whether or not they are stored."""
+
     rows: int
     unproved: int
     counts: Counts
@@ -31,7 +37,7 @@ class Reduction:
 
     @staticmethod
     def of(sweep: Sweep, batch: Batch) -> "Reduction":
-        """Without `keep` the checks and groups wait for the merged table, so that changing one recomputes nothing."""
+        """Reduce one batch. Without `keep` the checks and groups wait for the table, so an edit recomputes nothing."""
         unproved = sweep.measure.count_unproved(batch)
         judged = verdicts.judge(batch, sweep.keys.checks) if sweep.keys.keep else []
         counts = summary.count(batch, sweep.measure.group, sweep.measure.quantities)
@@ -62,17 +68,19 @@ class Accumulator:
     def __init__(self, sweep: Sweep) -> None:
         self._sweep = sweep
         self._parts: list[Reduction] = []
-        self._room = 100_000
+        self._room = _ROOM
         self.unproved = self._matched = 0  # so far
 
     def add(self, part: Reduction) -> None:
         self._parts.append(part)
-        self.unproved, self._matched = self.unproved + part.unproved, self._matched + part.matched
+        self.unproved += part.unproved
+        self._matched += part.matched
         selection.refuse_too_many(self._matched)
-        self._room -= 200 + part.size()
+        self._room -= _ROWS_A_PART + part.size()
         if self._room < 0:
-            self._parts = [total := self.total()]
-            self._room = 100_000 + total.size()
+            total = self.total()
+            self._parts = [total]
+            self._room = _ROOM + total.size()
 
     def total(self) -> Reduction:
         return Reduction.join(self._sweep, self._parts)

@@ -64,7 +64,9 @@ class Filter:
 
     def __init__(self, sweep: Sweep, unproved: int = 0) -> None:
         assert sweep.keys.keep and sweep.keys.keep.where
-        self._where, self._measure, self._unproved = sweep.keys.keep.where, sweep.measure, unproved
+        self._where = sweep.keys.keep.where
+        self._measure = sweep.measure
+        self._unproved = unproved
         self.matched = 0
 
     def flags(self, batch: Batch) -> Flags:
@@ -85,12 +87,15 @@ class Filter:
 
 
 def record_rows(batch: Batch, group: str, quantities: Sequence[str], exact: bool = True) -> list[Array]:
+    """Return the places of the record holders, for each quantity."""
     return [top_rows(batch, quantity, (group,), 1, None, exact) for quantity in quantities]
 
 
 def taken(batch: Batch, parts: list[Array]) -> Batch:
+    """Return the rows at these places, each once and in order."""
     return batch.take(np.unique(np.concatenate([np.zeros(0, np.int64), *parts])))
 
 
 def kept(sweep: Sweep, candidates: Batch) -> Batch:
+    """Return the rows that a `keep` with `top` stores."""
     return taken(candidates, kept_rows(sweep, candidates)) if candidates.size else candidates

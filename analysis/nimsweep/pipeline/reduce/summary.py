@@ -12,7 +12,7 @@ from nimsweep.kernels.lazy import tally
 
 
 class Counts(NamedTuple):
-    """A key is (group * quantities + quantity) * BINS + bin, with group 0 where there is none."""
+    """The bins that are not empty. A key is (group * quantities + quantity) * BINS + bin; no group is group 0."""
 
     keys: Array
     counts: Array
@@ -37,9 +37,11 @@ def count(batch: Batch, group: str, quantities: Sequence[str]) -> Counts:
     # Few groups are counted in a table; many are sorted instead.
     tabled = high - low < 128 and compiling.pays("summary", batch.size)
     table = np.zeros((high - low + 1, len(quantities), BINS), np.int64) if tabled else None
-    offsets, parts = (groups - low) * len(quantities), []
+    offsets = (groups - low) * len(quantities)
+    parts = []
     for i, name in enumerate(quantities):
-        values, fraction = batch[name], batch[name].dtype.kind == "f"
+        values = batch[name]
+        fraction = batch[name].dtype.kind == "f"
         if table is not None and name not in batch.nulls:
             tally.count(np.require(values, requirements=["C", "W"]), fraction, offsets, table.ravel()[i * BINS :])
         else:

@@ -1,13 +1,13 @@
-"""The tally of one check over some rows."""
+"""Test a sweep's checks on some rows, and add up the verdicts."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from nimsweep.batch import Batch
-from nimsweep.inputs import Json
 from nimsweep.inputs.fields import at
+from nimsweep.pipeline.store.job_results import VerdictEntry
 from nimsweep.study.keys import Check
 
 EXAMPLES = 5
@@ -22,8 +22,19 @@ class Verdict(NamedTuple):
     given: str | None = None  # the hypothesis
     given_undecided: int = 0  # rows that may or may not meet it
 
-    def plain(self) -> Json:
-        return {key: value for key, value in self._asdict().items() if self.given or not key.startswith("given")}
+    def plain(self) -> VerdictEntry:
+        """Return it as a stamp or the manifest holds it."""
+        entry = VerdictEntry(
+            check=self.check,
+            tested=self.tested,
+            failed=self.failed,
+            undecided=self.undecided,
+            counterexamples=self.counterexamples,
+        )
+        if self.given:
+            entry["given"] = self.given
+            entry["given_undecided"] = self.given_undecided
+        return entry
 
 
 def _verdict(batch: Batch, name: str, check: Check) -> Verdict:
@@ -45,11 +56,11 @@ def judge(batch: Batch, checks: Mapping[str, Check]) -> list[Verdict]:
     return verdicts
 
 
-def combine(tallies: Sequence[Sequence[Any]]) -> list[Verdict]:
+def combine(successive: Sequence[Sequence[Verdict]]) -> list[Verdict]:
     """Add up the verdicts on successive rows."""
     combined = []
-    for parts in zip(*filter(None, tallies)):
-        names, tested, failed, undecided, examples, given, unsure = zip(*(Verdict(*part) for part in parts))
+    for parts in zip(*filter(None, successive)):
+        names, tested, failed, undecided, examples, given, unsure = zip(*parts)
         first = [example for some in examples for example in some][:EXAMPLES]
         combined.append(Verdict(names[0], sum(tested), sum(failed), sum(undecided), first, given[0], sum(unsure)))
     return combined

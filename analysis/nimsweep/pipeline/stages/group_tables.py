@@ -3,11 +3,11 @@
 import polars as pl
 
 from nimsweep.batch import Batch
-from nimsweep.inputs import Json
 from nimsweep.pipeline.reduce import groups
 from nimsweep.pipeline.store import table_files
-from nimsweep.pipeline.store.folder import FORMAT, Draft, Folder
+from nimsweep.pipeline.store.folder import Draft, Folder
 from nimsweep.pipeline.store.frames import read_batches, to_frame
+from nimsweep.pipeline.store.job_results import GroupResult
 from nimsweep.study.sweep import Sweep
 
 
@@ -15,11 +15,11 @@ def as_frame(sweep: Sweep, name: str, tally: Batch) -> pl.DataFrame:
     return to_frame(groups.table(sweep, name, tally), sweep.layout(name).schema).rechunk()
 
 
-def store(draft: Draft, sweep: Sweep, tallies: groups.Tallies) -> Json:
+def store(draft: Draft, sweep: Sweep, tallies: groups.Tallies) -> GroupResult:
     for name, tally in tallies.items():
         frame = as_frame(sweep, name, tally)
         with draft.writing(table_files.group_name(sweep.stem, name)) as path:
-            frame.write_parquet(path, metadata={"nimsweep.format": str(FORMAT)})
+            frame.write_parquet(path, metadata=table_files.METADATA)
     return {"groups": {name: tally.size for name, tally in tallies.items()}}
 
 
@@ -32,5 +32,5 @@ def of_stored_rows(folder: Folder, sweep: Sweep) -> groups.Tallies:
     return groups.tally_all(sweep, read_batches(table, sweep.layout(), names))
 
 
-def run(draft: Draft, sweep: Sweep) -> Json:
+def run(draft: Draft, sweep: Sweep) -> GroupResult:
     return store(draft, sweep, of_stored_rows(draft.folder, sweep))

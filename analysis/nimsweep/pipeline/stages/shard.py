@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,22 +12,24 @@ from joblib import Parallel, delayed
 from nimsweep.batch import Batch
 from nimsweep.engines import long_search
 from nimsweep.engines.base import Progress
-from nimsweep.inputs import Json
 from nimsweep.measures.base import Variant
 from nimsweep.pipeline.plan import workload
 from nimsweep.pipeline.plan.jobs import Job
 from nimsweep.pipeline.reduce import groups, selection
 from nimsweep.pipeline.reduce.reduction import Accumulator, Reduction
 from nimsweep.pipeline.reduce.summary import Counts
+from nimsweep.pipeline.reduce.verdicts import Verdict
 from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import SEARCHES, Draft, Folder, Stamp
 from nimsweep.pipeline.store.frames import to_batch, to_frame
+from nimsweep.pipeline.store.job_results import ShardResult
 from nimsweep.study.sweep import Sweep
 
-CANDIDATES = "notable"  # the file of a shard's candidate rows, as the first release named it
+_CANDIDATES = "notable"  # the file of a shard's candidate rows, as the first release named it
 _PART_NUMBERS = 1 << 20  # fewer rows than hold this many numbers do not get a file of their own
 _PART_BATCHES = 500  # unless they are spread over this many batches
-_BATCHES_HELD, _BATCHES_REDUCED = 2, 64  # in a task: where their rows wait to be written, and where few are kept
+_BATCHES_HELD = 2  # in a task whose rows wait to be written
+_BATCHES_REDUCED = 64  # in a task that keeps few of them
 
 
 def tasks(sweep: Sweep, ranks: range) -> Iterator[list[range]]:
@@ -34,13 +37,15 @@ def tasks(sweep: Sweep, ranks: range) -> Iterator[list[range]]:
     # Once glibc has freed a block this large it keeps smaller ones for reuse, and a batch takes no page faults.
     np.empty(31 << 20, np.uint8)
     task: list[range] = []
-    spent, most_batches = 0.0, _BATCHES_REDUCED if sweep.keys.keeps_top else _BATCHES_HELD
+    spent = 0.0
+    most_batches = _BATCHES_REDUCED if sweep.keys.keeps_top else _BATCHES_HELD
     for batch, seconds in workload.batches(workload.survey(sweep, ranks)):
         task.append(batch)
         spent += seconds
         if spent > workload.BATCH_SECONDS or len(task) == most_batches:
             yield task
-            task, spent = [], 0
+            task = []
+            spent = 0
     if task:
         yield task
 
@@ -49,7 +54,8 @@ def compute(
     sweep: Sweep, variant: Variant, task: list[range], unproved: int = 0, progress: Progress | None = None
 ) -> tuple[Reduction, list[Batch]]:
     """Return a task's reduction and, without `top`, its rows to store. At least `unproved` such rows precede it."""
-    reductions, batches = Accumulator(sweep), []
+    reductions = Accumulator(sweep)
+    batches = []
     where = selection.Filter(sweep, unproved) if sweep.keys.keep and not sweep.keys.keeps_top else None
     for ranks in task:
         batch = sweep.compute(variant, ranks, progress)
@@ -61,9 +67,10 @@ def compute(
 
 def run(
     draft: Draft, sweep: Sweep, job: Job, threads: int, done: Callable[[int], None], progress: Progress | None = None
-) -> Json:
-    """`done` is told how many ranks are done, and `progress` of the heaps of a long sequence."""
-    variant, began = sweep.measure.variants()[job.variant], time.process_time()
+) -> ShardResult:
+    """Compute a shard and write its files. `done` is told the ranks so far, and `progress` a long search's heaps."""
+    variant = sweep.measure.variants()[job.variant]
+    began = time.process_time()
     enough = _PART_NUMBERS // sweep.numbers_per_row()
 
     def write(part: str, frame: pl.DataFrame) -> None:
@@ -82,7 +89,8 @@ def run(
         return range(task[0].start, task[-1].stop), reduction, batches
 
     pool = Parallel(threads, backend="threading", return_as="generator", batch_size=1)
-    reductions, start = Accumulator(sweep), job.start
+    reductions = Accumulator(sweep)
+    start = job.start
     waiting: list[Batch] = []
     for ranks, reduction, batches in pool(map(delayed(work), tasks(sweep, range(job.start, job.stop)))):
         reductions.add(reduction)
@@ -91,10 +99,11 @@ def run(
         if not batches or ranks.stop == job.stop or full:
             if waiting:
                 write_rows(start, waiting)
-            waiting, start = [], ranks.stop
+            waiting = []
+            start = ranks.stop
         done(ranks.stop - job.start)
     total = reductions.total()
-    write(CANDIDATES, to_frame(total.candidates, sweep.schema))
+    write(_CANDIDATES, to_frame(total.candidates, sweep.schema))
     write("counts", pl.DataFrame(total.counts._asdict()))
     for number, (name, tally) in enumerate(total.tallies.items()):
         write(f"groups-{number:04}", to_frame(tally, groups.schema(sweep, name)))
@@ -102,15 +111,34 @@ def run(
     return {"rows": total.rows, "unproved": total.unproved, "verdicts": total.verdicts, "seconds": seconds}
 
 
-def load(folder: Folder, sweep: Sweep, stamp: Stamp) -> tuple[Reduction, list[str]]:
-    """Return a stored shard's reduction, and the files of its rows in order."""
-    of_groups = sorted(name for name in stamp.files if "/groups-" in name)
-    counts, candidates, *rows = sorted(stamp.files.keys() - of_groups)
-    tallies = {
-        group: to_batch(table_files.scan(folder, name).collect(), groups.schema(sweep, group))
-        for group, name in zip(sweep.keys.groups, of_groups)
-    }
-    facts, frame = stamp.facts, table_files.scan(folder, candidates).collect()
-    binned = Counts(*(column.to_numpy() for column in table_files.scan(folder, counts).collect()))
-    candidate_rows = to_batch(frame, sweep.schema, sweep.labels)
-    return Reduction(facts["rows"], facts["unproved"], binned, facts["verdicts"], candidate_rows, tallies), rows
+class StoredShard(NamedTuple):
+    reduction: Reduction
+    row_files: list[str]  # in order
+    candidates_file: str
+    seconds: float
+
+
+def load(folder: Folder, sweep: Sweep, stamp: Stamp) -> StoredShard:
+    """Read back what `run` wrote, but for the rows. The first release had the same files, with other prefixes."""
+    files = sorted(stamp.files)
+    (counts_file,) = (name for name in files if name.endswith("counts.parquet"))
+    (candidates_file,) = (name for name in files if name.endswith(f"{_CANDIDATES}.parquet"))
+    group_files = [name for name in files if "/groups-" in name]
+    row_files = [name for name in files if name not in (counts_file, candidates_file, *group_files)]
+
+    def read(name: str) -> pl.DataFrame:
+        return table_files.scan(folder, name).collect()
+
+    result: ShardResult = stamp.result
+    reduction = Reduction(
+        rows=result["rows"],
+        unproved=result["unproved"],
+        counts=Counts(*(column.to_numpy() for column in read(counts_file))),
+        verdicts=[Verdict(*fields) for fields in result["verdicts"]],
+        candidates=to_batch(read(candidates_file), sweep.schema, sweep.labels),
+        tallies={
+            group: to_batch(read(name), groups.schema(sweep, group))
+            for group, name in zip(sweep.keys.groups, group_files)
+        },
+    )
+    return StoredShard(reduction, row_files, candidates_file, result["seconds"])

@@ -1,1 +1,1 @@
-"""The results folder: its paths, its stamps, its lock, and tables as files."""
+"""The results folder: its paths, its stamps and what they hold, its manifest, its lock, and tables as files."""

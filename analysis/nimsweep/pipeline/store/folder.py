@@ -3,12 +3,12 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nimsweep.inputs import Json
+from nimsweep.pipeline.store.job_results import Hashes
 
 FORMAT = 2
 STATE = ".nimsweep"
@@ -18,10 +18,12 @@ UNFINISHED = ".nimsweep-unfinished-"
 
 
 def digest(data: Any) -> str:
+    """Return a short hash of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:20]
 
 
 def sha256(path: Path) -> str | None:
+    """Return the hash of a file, or None if there is no such file."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -30,13 +32,15 @@ def sha256(path: Path) -> str | None:
 
 
 class Stamp(NamedTuple):
-    """What one job wrote, and what it found."""
+    """The record that a job is done: what it wrote, and what it found."""
 
-    files: dict[str, str]  # the SHA-256 of each, by its path in the folder
-    facts: Json
+    files: Hashes
+    result: Any  # one of the types in job_results.py, according to the stage
 
 
 class Folder:
+    """A results folder. Its files are named by their paths within it."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
 
@@ -67,7 +71,7 @@ class Draft:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.paths: dict[str, Path] = {}  # temporary, by final name
-        self.hashes: dict[str, str] = {}
+        self.hashes: Hashes = {}
 
     def __enter__(self) -> "Draft":
         return self
@@ -95,10 +99,10 @@ class Draft:
     def write_json(self, name: str, data: Any) -> None:
         self.write(name, json.dumps(data, indent=1, ensure_ascii=False) + "\n")
 
-    def stamp(self, name: str, facts: Json) -> None:
+    def stamp(self, name: str, result: Mapping[str, object]) -> None:
         """Add a stamp for the files written so far."""
-        stamp = Stamp(dict(sorted(self.hashes.items())), facts)
-        self.write_json(name, stamp._asdict() | {"seal": digest([name, *stamp])})
+        stamp = Stamp(dict(sorted(self.hashes.items())), result)
+        self.write_json(name, {"files": stamp.files, "facts": result, "seal": digest([name, *stamp])})
         # It is committed first, so that no crash can leave a file of ours that looks like the user's.
         self.paths = {name: self.paths[name]} | self.paths
 

@@ -1,4 +1,4 @@
-"""Between batches and polars frames."""
+"""Convert between batches and polars frames, and read a stored table in slices."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,7 +10,8 @@ from nimsweep.batch import DTYPES, Batch, Kind, Layout, Lists, is_constant
 from nimsweep.inputs import InputError
 
 ROW_NUMBER = "row number"  # no column of a sweep can have this name
-_GROUP_NUMBERS, _SLICE_ROWS = 1 << 21, 1 << 19
+_GROUP_NUMBERS = 1 << 21
+_SLICE_ROWS = 1 << 19
 TYPES: dict[Kind, Any] = {
     "int": pl.Int64,
     "float": pl.Float64,

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from functools import cached_property
 
-from nimsweep.inputs import Json
 from nimsweep.pipeline.store.folder import STATE, Folder, Stamp, sha256
-from nimsweep.pipeline.store.manifest import (
-    is_inside,
-    read_manifest,
-)
+from nimsweep.pipeline.store.job_results import Hashes
+from nimsweep.pipeline.store.manifest import is_inside, read_manifest
 
 
 class Inventory:
+    """Tells nimsweep's files from the user's, and from those that were edited. Each file is hashed at most once."""
+
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.manifest: Json = read_manifest(folder) or {}
+        self.manifest = read_manifest(folder)
+        self.listed: Hashes = self.manifest.get("files", {}) if self.manifest else {}
         names = folder.names(f"{STATE}/*/*.json")
         self.stamps = {name: stamp for name in names if (stamp := folder.stamp(name))}
         self._hashes: dict[str, str | None] = {}
@@ -28,7 +28,7 @@ class Inventory:
     def written(self) -> dict[str, set[str | None]]:
         """Each file that nimsweep wrote here, with every hash that it has had."""
         hashes: dict[str, set[str | None]] = defaultdict(set)
-        for files in (self.manifest.get("files", {}), *(stamp.files for stamp in self.stamps.values())):
+        for files in (self.listed, *(stamp.files for stamp in self.stamps.values())):
             for name, sha in files.items():
                 hashes[name].add(sha)
         if self.manifest and not any("manifest.json" in stamp.files for stamp in self.stamps.values()):
@@ -40,6 +40,7 @@ class Inventory:
         return name in self.written and self.hash_of(name) in self.written[name]
 
     def is_edited(self, name: str) -> bool:
+        """Return whether nimsweep wrote the file, and someone has changed it since."""
         return name in self.written and self.hash_of(name) not in {None, *self.written[name]}
 
     def is_intact(self, stamp: Stamp) -> bool:

@@ -11,7 +11,7 @@ from nimsweep.pipeline.store.folder import STATE, Folder
 
 @contextmanager
 def locked(folder: Folder) -> Iterator[None]:
-    """The system lets go of this lock when the process ends, however it ends."""
+    """Hold the folder's lock, or raise `InputError`. The system lets go of it when the process ends in any way."""
     with ExitStack() as stack:
         try:
             (folder / STATE).mkdir(parents=True, exist_ok=True)

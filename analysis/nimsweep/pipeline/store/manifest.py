@@ -2,9 +2,11 @@
 
 import json
 from pathlib import Path
+from typing import cast
 
 from nimsweep.inputs import InputError, Json
 from nimsweep.pipeline.store.folder import FORMAT, Folder
+from nimsweep.pipeline.store.job_results import Manifest
 
 VERIFICATION = "verification.json"
 
@@ -22,13 +24,14 @@ def _mapping_in(path: Path) -> Json:
     return data if isinstance(data, dict) else {}
 
 
-def read_manifest(folder: Folder) -> Json | None:
+def read_manifest(folder: Folder) -> Manifest | None:
     """Return the folder's manifest, if it has one of nimsweep's."""
     data = _mapping_in(folder / "manifest.json")
-    return data if "nimsweep" in data and isinstance(data.get("format"), int) else None
+    return cast(Manifest, data) if "nimsweep" in data and isinstance(data.get("format"), int) else None
 
 
-def finished_manifest(folder: Folder) -> Json:
+def finished_manifest(folder: Folder) -> Manifest:
+    """Return the folder's manifest, or raise `InputError` if it has none that this version can read."""
     if (data := read_manifest(folder)) is None:
         raise InputError(f"{folder.root} has no finished results (no readable manifest.json); run the study")
     if data["format"] > FORMAT:

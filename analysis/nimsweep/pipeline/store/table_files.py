@@ -2,14 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from nimsweep.pipeline.store.folder import Folder
+from nimsweep.pipeline.store.folder import FORMAT, Folder
 from nimsweep.study.names import file_name
 
 if TYPE_CHECKING:
     import polars as pl
 
+METADATA = {"nimsweep.format": str(FORMAT)}  # in each Parquet file of rows
+
 
 def table_name(stem: str, part: str = "") -> str:
+    """Return the path of a sweep's rows, or of the `part` "summary", "records" or "checks"."""
     return f"tables/{stem}.{part}.parquet" if part else f"tables/{stem}.parquet"
 
 
@@ -18,6 +21,7 @@ def group_name(stem: str, group: str) -> str:
 
 
 def scan(folder: Folder, *names: str) -> "pl.LazyFrame":
+    """Open these Parquet files as one table."""
     import polars as pl
 
     paths = [(folder / name).absolute() for name in names]

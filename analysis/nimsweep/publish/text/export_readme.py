@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from nimsweep.inputs import Json, limits, plural
+from nimsweep.pipeline.store.job_results import Manifest, SweepEntry
 from nimsweep.publish.text import headlines, wording
 from nimsweep.study.sweep import Sweep
 
@@ -24,8 +25,8 @@ _FILES = (
 )
 
 
-def requirements(manifest: Json) -> str:
-    """nimsweep itself is only a comment: it is in no registry, so its name could fetch a stranger's package."""
+def requirements(manifest: Manifest) -> str:
+    """Return requirements.txt. nimsweep is only a comment there: its name could fetch a stranger's package."""
     versions = dict(manifest["versions"])
     lines = [
         f"# Python {versions.pop('python')}",
@@ -35,7 +36,7 @@ def requirements(manifest: Json) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _files(manifest: Json, verified: Json | None) -> Iterator[str]:
+def _files(manifest: Manifest, verified: Json | None) -> Iterator[str]:
     names = [*manifest["files"], "study.yaml", "manifest.json", "requirements.txt"]
     yield "## Files\n\n| file | holds |\n|---|---|"
     for start, written, content in _FILES:
@@ -49,7 +50,7 @@ def _files(manifest: Json, verified: Json | None) -> Iterator[str]:
         yield f"| `verification.json` | what `nimsweep verify` checked, and what it left out; {outcome} |"
 
 
-def _instructions(manifest: Json) -> Iterator[str]:
+def _instructions(manifest: Manifest) -> Iterator[str]:
     yield f"""
 ## Checking the results
 
@@ -85,11 +86,11 @@ def _one_line(words: str) -> str:
     return " ".join(words.split())
 
 
-def _section(sweep: Sweep, facts: Json) -> Iterator[str]:
+def _section(sweep: Sweep, entry: SweepEntry) -> Iterator[str]:
     yield f"\n## {_one_line(sweep.keys.title or sweep.name)}\n"
-    yield f"{wording.swept(sweep)} It has {headlines.count_line(facts)}.\n"
-    held = "only the kept rows" if facts["kept"] < facts["rows"] else "every row"
-    yield f"`{facts['table']}.parquet` holds {held}.\n"
+    yield f"{wording.swept(sweep)} It has {headlines.count_line(entry)}.\n"
+    held = "only the kept rows" if entry["kept"] < entry["rows"] else "every row"
+    yield f"`{entry['table']}.parquet` holds {held}.\n"
     yield "| column | meaning |\n|---|---|"
     for column, kind in sweep.schema.items():
         meaning = _meaning(sweep, column).replace("|", "\\|")
@@ -100,8 +101,8 @@ def _section(sweep: Sweep, facts: Json) -> Iterator[str]:
         yield f"| `{column}` | {meaning} |"
 
 
-def text(manifest: Json, sweeps: list[Sweep], verified: Json | None) -> str:
-    """`verified` is the note that `verify` left, if it goes into the export."""
+def text(manifest: Manifest, sweeps: list[Sweep], verified: Json | None) -> str:
+    """Return README.md. `verified` is the note that `verify` left, if it goes into the export."""
     lines = [
         f"# {_one_line(manifest['study'].get('title') or manifest['name'])}\n",
         f"{headlines.methods(manifest)}\n",
