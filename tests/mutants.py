@@ -185,7 +185,7 @@ MUTANTS = {
     ("incremental: raising_max", "pipeline/plan/sharding"): [("for shard in stored:", "for shard in []:")],
     ("incremental: merge_that_fails", "workflow/rules/common.smk"): [("update(path) for", "path for")],
     ("incremental: undoing_an_edit", "workflow/rules/common.smk"): [
-        ("RUN.signal if job.due else ancient(RUN.signal)", "ancient(RUN.signal)"),
+        ("RUN.trigger_file if job.due else ancient(RUN.trigger_file)", "ancient(RUN.trigger_file)"),
     ],
     ("workflow: in_use", "pipeline/store/lock"): [("fcntl.LOCK_EX |", "fcntl.LOCK_SH |")],
     # The readers.

@@ -7,20 +7,26 @@ def planned(wildcards):
 
 
 def command(job=None):
-    """Snakemake does not compare a parameter that depends on `threads`, so the paths in it may change freely."""
+    """Return a job's command, as a parameter.
+
+    Snakemake does not compare one that depends on `threads`, so the paths in it may change freely.
+    """
     return lambda wildcards, threads: RUN.command(job.name if job else wildcards.name, threads)
 
 
 def inputs(job):
-    """A job is due when its keys have changed or its files are damaged, which no file's date shows but the signal's."""
-    signal = RUN.signal if job.due else ancient(RUN.signal)
+    """Return a job's inputs, with the trigger file.
+
+    No other file's date shows that the job's keys have changed, or that its files are damaged.
+    """
+    trigger = RUN.trigger_file if job.due else ancient(RUN.trigger_file)
     if job.stage == "merge" and RUN.lacks_shards(job):  # the dates of the others must not bring those back
-        return [*map(ancient, RUN.inputs(job)), signal]
-    return [*RUN.inputs(job), signal]
+        return [*map(ancient, RUN.inputs(job)), trigger]
+    return [*RUN.inputs(job), trigger]
 
 
 def outputs(job):
-    """With `update`, an old file stays while the job runs, and if it fails."""
+    """Return a job's outputs. With `update`, an old file stays while the job runs, and if it fails."""
     files = [update(path) for path in RUN.outputs(job)]
     return [report(file, category=job.sweep) if file.endswith(".png") else file for file in files]
 

@@ -16,18 +16,21 @@ _FILLS = ("#99DDFF", "#EEDD88", "#FFAABB", "#44BB99", "#EE8866", "#77AADD", "#BB
 
 
 def _explore(analysis: Analysis[Any], start: Hashable, force: bool) -> dict[Hashable, list[Hashable]]:
+    """Return the options of each position that can follow `start`, unless they are too many to draw."""
     graph: dict[Hashable, list[Hashable]] = {}
-    pending, moves = [start], 0
+    pending = [start]
+    moves = 0
     while pending:
-        if (position := pending.pop()) not in graph:
-            options = list(islice(analysis.options(position), limits.GRAPH_MOVES + 1))
-            graph[position] = list(dict.fromkeys(map(analysis.drawn, options)))
-            pending += graph[position]
-            if (moves := moves + len(graph[position])) > limits.GRAPH_MOVES or len(options) > limits.GRAPH_MOVES:
-                size = f"more than {limits.GRAPH_MOVES:,} moves"
-                raise InputError(
-                    f"the graph has {size}, too many to lay out even with --force; take a smaller position"
-                )
+        position = pending.pop()
+        if position in graph:
+            continue
+        options = list(islice(analysis.options(position), limits.GRAPH_MOVES + 1))
+        graph[position] = list(dict.fromkeys(map(analysis.drawn, options)))
+        pending += graph[position]
+        moves += len(graph[position])
+        if max(moves, len(options)) > limits.GRAPH_MOVES:
+            size = f"more than {limits.GRAPH_MOVES:,} moves"
+            raise InputError(f"the graph has {size}, too many to lay out even with --force; take a smaller position")
     if not force and (len(graph) > limits.READABLE_POSITIONS or moves > limits.READABLE_MOVES):
         size = f"{len(graph):,} positions and {moves:,} moves"
         raise InputError(f"the graph has {size}, too many to read; --force draws it anyway")
@@ -35,9 +38,11 @@ def _explore(analysis: Analysis[Any], start: Hashable, force: bool) -> dict[Hash
 
 
 def _node(analysis: Analysis[Any], position: Hashable) -> dict[str, str]:
+    """Return Graphviz's attributes for a position."""
     value = analysis.value(position)
     name = analysis.show(position).replace("\\", "\\\\").replace("&", "&amp;")
-    label = f"{name}\\n" + (f"value {value}" if analysis.has_values else "N" if value else "P")
+    outcome = "N" if value else "P"
+    label = f"{name}\\nvalue {value}" if analysis.has_values else f"{name}\\n{outcome}"
     if value:
         return {"label": label, "style": "filled,rounded", "fillcolor": _FILLS[(value - 1) % len(_FILLS)]}
     return {"label": label, "style": "filled", "fillcolor": "#222222", "fontcolor": "white"}
@@ -58,9 +63,8 @@ def _layout(analysis: Analysis[Any], start: Hashable, moves: dict[Hashable, list
     for position, options in moves.items():
         for option in options:
             wins = position == start and not analysis.value(option)
-            drawing.add_edge(
-                numbers[position], numbers[option], **({"color": "black", "penwidth": 2.6} if wins else {})
-            )
+            look = {"color": "black", "penwidth": 2.6} if wins else {}
+            drawing.add_edge(numbers[position], numbers[option], **look)
     return drawing
 
 

@@ -19,9 +19,8 @@ from nimsweep.pipeline.store.folder import SNAKEMAKE_LOG, STATE, Folder
 from nimsweep.publish.text.headlines import error_line
 from nimsweep.runner import cluster_queue, idle_cores, interrupts, launcher, planning, snakemake_options
 from nimsweep.runner.launcher import Order, Snakemake
-from nimsweep.runner.planning import StudyLike
+from nimsweep.runner.planning import PLAN_VARIABLE, StudyLike
 from nimsweep.runner.progress import Progress, Watcher
-from nimsweep.runner.snakefile import PLAN_VARIABLE
 from nimsweep.runner.worker import BAD_INPUT, FAILED
 
 if TYPE_CHECKING:
@@ -47,12 +46,13 @@ class BadFigure(InputError):
 
 
 def _check_targets(targets: Sequence[str], plan: Plan) -> None:
+    """Refuse a target for Snakemake that is neither a rule nor a file of this study."""
     known = ["all", "shard", *(job.name for job in plan.stages())]
     known += [name for job in plan.jobs.values() for name in (*job.writes, *job.may_write, job.stamp)]
     for target in targets:
         if os.path.normpath(target) not in known:
-            cure = "give a rule, or a path within the results folder, such as report.html"
-            raise InputError(f"unknown target {target!r}; {suggest(target, known, otherwise=cure)}")
+            hint = "give a rule, or a path within the results folder, such as report.html"
+            raise InputError(f"unknown target {target!r}; {suggest(target, known, otherwise=hint)}")
 
 
 def _local_cores(cores: object, profile: str | None, snakemake_args: Sequence[str]) -> int | None:
@@ -71,6 +71,7 @@ def warm_up(cores: object, profile: str | None, snakemake_args: Sequence[str]) -
 
 
 def _failure(folder: Folder, plan: Plan, watcher: Watcher) -> Exception:
+    """Return the error that says why Snakemake stopped, from its log and those of the jobs."""
     resume = "finished shards are kept, and the same command resumes"
     log = folder / SNAKEMAKE_LOG
     complaints = [line.strip() for line in log.read_text(errors="replace").splitlines() if "Error" in line]
@@ -118,14 +119,16 @@ def _execute(
     planner: "Planner",
     progress: Callable[[Progress], None] | None,
 ) -> int:
-    """Return the number of jobs that ran."""
-    folder, plan = planner.folder, planner.plan
+    """Have Snakemake do the jobs that are due, and return how many ran."""
+    folder = planner.folder
+    plan = planner.plan
     needs = None if plan.cluster else idle_cores.share_out(planner)
     plan_file = planning.save(planner, folder.root)
     # Snakemake stops without a cache, and a node may have no home folder.
     variables = {PLAN_VARIABLE: plan_file, "XDG_CACHE_HOME": str((folder / ".snakemake/cache").absolute())}
     (folder / SNAKEMAKE_LOG).parent.mkdir(exist_ok=True)
-    watcher, next_look = Watcher(folder, plan), 0.0
+    watcher = Watcher(folder, plan)
+    next_look = 0.0
     with ExitStack() as on_a_cluster:
         if plan.cluster:
             variables["SBATCH_NO_REQUEUE"] = "1"  # Snakemake tries a preempted job again, so SLURM should not
@@ -167,7 +170,8 @@ def run(
         given = snakemake_options.read(profile, snakemake_args)
         cores = given.cores if cores is None else cores
         request = planning.request(planning.load_study(study), out, cores, given.cluster, shard_seconds)
-        arguments, folder = snakemake_options.command_line(given, request.sizing.machine.cores), request.folder
+        arguments = snakemake_options.command_line(given, request.sizing.machine.cores)
+        folder = request.folder
         # Bad input must leave a new folder unmade, and an old one is not planned while another run changes it.
         if was_used := (folder / STATE).is_dir():
             locks.enter_context(lock.locked(folder))
@@ -187,7 +191,8 @@ def run(
         if prune:
             cleanup.prune(folder, planner.plan)
         results = Results(folder.root)
-        results.jobs_run, results.damaged_shards = jobs_run, len(planner.damaged)
+        results.jobs_run = jobs_run
+        results.damaged_shards = len(planner.damaged)
         results.unused_shards = len(cleanup.unused_shards(folder, planner.plan))
     if line := error_line(results.manifest["sweeps"]):
         raise BadFigure(line, results)

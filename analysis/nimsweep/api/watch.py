@@ -20,31 +20,33 @@ class Edited(BaseException):
 
 
 class WatchedStudy:
+    """A study, with the versions of the files that were read for it."""
+
     def __init__(self, name: str | None) -> None:
         self._name = name
         self._files: text.Reads = {}
 
     def load(self) -> Study:
         """Read the study. Even if that raises `InputError`, the files that it came to are watched from now on."""
-        before = self._as_they_are()
+        before = self._present_versions()
         with text.noting_reads() as self._files:
             try:
                 return planning.load_study(self._name)
             finally:
                 self._files = self._files or before  # an editor may have moved the study aside to save it
 
-    def _as_they_are(self) -> text.Reads:
+    def _present_versions(self) -> text.Reads:
         return {path: text.version_of(path) for path in self._files}
 
     def has_files(self) -> bool:
         return bool(self._files)
 
     def is_edited(self) -> bool:
-        return self._as_they_are() != self._files
+        return self._present_versions() != self._files
 
     @contextmanager
     def breaking_into_plugins(self) -> Iterator[None]:
-        """Raise `Edited` in rules that have been edited since. Planning tries them here, and they may loop for ever."""
+        """Within this, a plug-in's code is stopped by `Edited` once it is edited, as it may loop for ever."""
 
         def look(number: int, frame: FrameType | None) -> None:
             modules = (str(caller.f_globals.get("__name__")) for caller, _ in traceback.walk_stack(frame))
@@ -62,6 +64,6 @@ class WatchedStudy:
     def wait_for_an_edit(self) -> None:
         """Return once a file has changed, and has then stayed as it is for a moment."""
         last = self._files
-        while (now := self._as_they_are()) == self._files or now != last:
+        while (now := self._present_versions()) == self._files or now != last:
             last = now
             time.sleep(_LOOK_SECONDS)

@@ -22,7 +22,7 @@ from nimsweep.pipeline.stages import checks, group_tables, merge
 from nimsweep.pipeline.store import csv_export, frames, table_files
 from nimsweep.pipeline.store.folder import sha256
 from nimsweep.pipeline.store.job_results import Manifest, SweepEntry
-from nimsweep.publish.fits import formulas
+from nimsweep.publish.fits import conjectures, formulas
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import findings, wording
 from nimsweep.study.sweep import Sweep
@@ -215,7 +215,7 @@ def check_manifest_entry(tables: MergedTables, manifest: Manifest) -> Faults:
     }
     if manifest["nimsweep"] == version("nimsweep"):
         has_fits = outputs.fit_name(sweep) in manifest["files"]
-        fitted = formulas.sentences(formulas.found(tables)) if has_fits else []
+        fitted = conjectures.sentences(formulas.found(tables)) if has_fits else []
         expected |= {"swept": wording.swept(sweep), "findings": findings.sentences(tables) + fitted}
     for key, value in expected.items():
         if (entry.get(key) or None) != (value or None):

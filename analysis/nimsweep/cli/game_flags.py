@@ -24,14 +24,14 @@ def game(args: Namespace) -> type[Ruleset]:
 
 
 def parameters(args: Namespace) -> dict[str, str] | None:
+    """Return the value of each --parameter by its name, or None if there is none."""
     found = {}
     for word in args.parameter or ():
         name, equals, value = word.partition("=")
+        name = name.strip()
         if not equals:
             raise InputError(f"--parameter {excerpt(word)} has no value; write it as in k=3")
-        if name.strip() in found:
-            raise InputError(
-                f"the parameter {excerpt(name.strip())} is given twice; give one value, or sweep it in a study"
-            )
-        found[name.strip()] = value
+        if name in found:
+            raise InputError(f"the parameter {excerpt(name)} is given twice; give one value, or sweep it in a study")
+        found[name] = value
     return found or None

@@ -11,6 +11,7 @@ from io import TextIOWrapper
 from typing import Any, NoReturn
 
 from nimsweep.cli import one_game, positions, results, studies
+from nimsweep.cli.status import complain
 from nimsweep.inputs import InputError, RunError
 from nimsweep.kernels import compiling
 from nimsweep.runner.interrupts import answer_interrupts
@@ -19,6 +20,8 @@ COMPILER_NOTICE = "Compiling kernels for this machine; they are kept for next ti
 
 
 class Parser(ArgumentParser):
+    """A parser that takes no abbreviations, and raises `InputError` in place of exiting."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_abbrev=False, **options)
         self._negative_number_matcher = re.compile(r"-\d")  # so that -3,4 is a bad set, not an unknown flag
@@ -37,6 +40,8 @@ def parser() -> Parser:
 
 
 class _CompilerNotice:
+    """Says once that kernels are being compiled."""
+
     def __init__(self) -> None:
         self._given = False
 
@@ -47,11 +52,12 @@ class _CompilerNotice:
 
 
 def _fail(message: object, status: int) -> int:
-    print("nimsweep:", " ".join(str(message).splitlines()), file=sys.stderr)
+    complain(message)
     return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Carry out a command, and return its exit status. Without `argv` it takes over the process, and its Ctrl-C."""
     words = list(sys.argv[1:] if argv is None else argv)
     is_run = words[:1] == ["run"]
     interrupted = "interrupted; the same command resumes" if is_run else "interrupted"
@@ -64,7 +70,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks some letter
     cut = words.index("--") if is_run and "--" in words else len(words)
     try:
-        args = (top := parser()).parse_args(words[:cut])
+        top = parser()
+        args = top.parse_args(words[:cut])
         args.snakemake_args = words[cut + 1 :]
         if args.version:
             from importlib.metadata import version

@@ -19,6 +19,7 @@ def _observed_in_words(row: dict[str, Any]) -> str:
 
 
 def _in_words(row: dict[str, Any], args: Namespace) -> str:
+    """Say what a row of the period table holds, in a few lines."""
     from nimsweep.batch import describe
 
     lines = [describe(row, ("code", "all_but", "moves", "fixed", *(game_flags.parameters(args) or ()), "rule", "play"))]
@@ -27,8 +28,8 @@ def _in_words(row: dict[str, Any], args: Namespace) -> str:
     if "observed_period" in row:
         return f"{lines[0]}\nnothing is proved, as the game has no window\n{_observed_in_words(row)}"
     if not row["proved"]:
-        cure = "raise --max-heaps, unless window() gives None here" if args.plugin else "raise --max-heaps"
-        return f"{lines[0]}\nno period proved within {whole(args.max_heaps):,} heaps; {cure}"
+        hint = "raise --max-heaps, unless window() gives None here" if args.plugin else "raise --max-heaps"
+        return f"{lines[0]}\nno period proved within {whole(args.max_heaps):,} heaps; {hint}"
     if row["period"]:
         growth = f"saltus {row['saltus']:,}" if row["saltus"] else f"largest value {row['max_value']:,}"
         lines.append(f"nim values: period {row['period']}, preperiod {row['preperiod']}, {growth}")
@@ -42,7 +43,8 @@ def _word(row: dict[str, Any]) -> str:
     prefix = "" if row["period"] else "outcome_"
     if "observed_period" in row:
         prefix = "observed_"
-    start, saltus = row[f"{prefix}preperiod"], row.get(f"{prefix}saltus")
+    start = row[f"{prefix}preperiod"]
+    saltus = row.get(f"{prefix}saltus")
     separator = " " if max(row["sequence"]) > 9 else ""
     head, cycle = (separator.join(map(str, terms)) for terms in (row["sequence"][:start], row["sequence"][start:]))
     word = f"{head}{separator}({cycle})".lstrip()
@@ -50,15 +52,17 @@ def _word(row: dict[str, Any]) -> str:
 
 
 def _options(args: Namespace) -> dict[str, Any]:
+    """Return the flags that choose the game, as keywords for api/."""
     moves = " ".join(args.moves) if args.moves else None
     options = {"moves": moves, "game": game_flags.game(args), "parameters": game_flags.parameters(args)}
     return options | {key: getattr(args, key) for key in ("code", "fixed", "all_but", "rule", "play")}
 
 
-def period(args: Namespace) -> None:
+def period_command(args: Namespace) -> None:
     from nimsweep.api.period import default_budget, period
 
-    heaps, options = 0, _options(args)
+    heaps = 0
+    options = _options(args)
     if isinstance(args.max_heaps, registry.Unsaid):
         args.max_heaps = default_budget(options["game"])
 
@@ -74,7 +78,7 @@ def period(args: Namespace) -> None:
         print(_word(row))
 
 
-def values(args: Namespace) -> None:
+def values_command(args: Namespace) -> None:
     from nimsweep.api.values import value_blocks
     from nimsweep.measures.one_game import OneGame
 
@@ -122,10 +126,10 @@ def add_commands(commands: Commands) -> None:
     )
     command.add_argument("--word", action="store_true", help="also print the sequence, as preperiod(period)")
     command.add_argument("--json", action="store_true", help="print one row of the period table")
-    command.set_defaults(command=period)
+    command.set_defaults(command=period_command)
 
     command = commands.add_parser("values", help="print the first nim values of one game")
     _add_game(command)
     command.add_argument("--heaps", metavar="N", default="100", help="how many (default: 100)")
     command.add_argument("--bfile", action="store_true", help="print `n value` lines, as for the OEIS")
-    command.set_defaults(command=values)
+    command.set_defaults(command=values_command)

@@ -7,17 +7,17 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from contextlib import redirect_stderr
 
-from nimsweep.api import graph as drawing
-from nimsweep.api import solve as solving
+from nimsweep.api.graph import FORMATS, graph
+from nimsweep.api.solve import Game, analysis_of, matches
 from nimsweep.cli import Commands, game_flags
 from nimsweep.cli.status import Working
 from nimsweep.inputs import InputError, numbers, plural, text
 
 
-def _game(args: Namespace) -> solving.Game:
+def _game(args: Namespace) -> Game:
     keys = ("moves", "code", "rule", "play", "dollar", "bag", "max_heaps", "young", "all_but", "state")
     options = {key: getattr(args, key) for key in keys}
-    return solving.Game(game_flags.game(args), parameters=game_flags.parameters(args), **options)
+    return Game(game_flags.game(args), parameters=game_flags.parameters(args), **options)
 
 
 def _change(before: tuple[object, ...], after: tuple[object, ...]) -> str:
@@ -26,8 +26,9 @@ def _change(before: tuple[object, ...], after: tuple[object, ...]) -> str:
     return " -> ".join(" + ".join(map(str, parts.elements())) or "nothing" for parts in (gone, come))
 
 
-def solve(args: Namespace) -> None:
-    game, typed = _game(args), " ".join(args.position)
+def solve_command(args: Namespace) -> None:
+    game = _game(args)
+    typed = " ".join(args.position)
     with Working("solving"):
         solution = game.solve(typed)
     if args.json:
@@ -36,36 +37,32 @@ def solve(args: Namespace) -> None:
     value = "" if solution.value is None else f"Value {solution.value}. "
     print(f"{value}{solution.outcome}-position: the player to move {'loses' if solution.outcome == 'P' else 'wins'}.")
     print(solution.reason)
-    analysis, position = solving.analysis_of(game, typed)
+    analysis, position = analysis_of(game, typed)
     for option in solution.winning_moves:
-        leaving = f", leaving {analysis.show(option)}" if 1 < len(option) <= 20 else ""
-        if args.young:
-            print(
-                f"Winning move: remove {plural(sum(position) - sum(option), 'cell')}, leaving {analysis.show(option)}"
-            )
-        else:
-            print(f"Winning move: {_change(position, option)}{leaving}")
+        move = f"remove {plural(sum(position) - sum(option), 'cell')}" if args.young else _change(position, option)
+        leaving = f", leaving {analysis.show(option)}" if args.young or 1 < len(option) <= 20 else ""
+        print(f"Winning move: {move}{leaving}")
     if solution.outcome == "N" and not solution.winning_moves:
         print("No move is left, so the other player moved last.")
 
 
-def graph(args: Namespace) -> None:
+def graph_command(args: Namespace) -> None:
     # The font library inside pygraphviz grumbles about a newer system's settings. Only Python's own lines get through.
     with os.fdopen(os.dup(2), "w") as stderr, redirect_stderr(stderr), open(os.devnull, "w") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), 2)
         try:
             with Working("drawing the graph"):
-                path = drawing.graph(_game(args), " ".join(args.position), args.output, force=args.force)
+                path = graph(_game(args), " ".join(args.position), args.output, force=args.force)
         finally:
             os.dup2(stderr.fileno(), 2)
     print(path)
 
 
-def matches(args: Namespace) -> None:
+def matches_command(args: Namespace) -> None:
     typed = numbers.numbers(text.decode(sys.stdin.buffer.read(), "the input"))
     if len(typed) < 2:
         raise InputError("expected the heap and then the moves on standard input, as in: 42 1 2 4 7")
-    print(solving.matches(typed[0], typed[1:]))
+    print(matches(typed[0], typed[1:]))
 
 
 def _add_position(command: ArgumentParser) -> None:
@@ -90,13 +87,13 @@ def add_commands(commands: Commands) -> None:
     command = commands.add_parser("solve", help="give the value and the winning moves of a position")
     _add_position(command)
     command.add_argument("--json", action="store_true", help="print value, outcome and winning_moves")
-    command.set_defaults(command=solve)
+    command.set_defaults(command=solve_command)
 
     command = commands.add_parser("graph", help="draw the game graph of a position")
     _add_position(command)
-    command.add_argument("-o", "--output", required=True, metavar="FILE", help=", ".join(drawing.FORMATS))
+    command.add_argument("-o", "--output", required=True, metavar="FILE", help=", ".join(FORMATS))
     command.add_argument("--force", action="store_true", help="draw a graph that is too big to read")
-    command.set_defaults(command=graph)
+    command.set_defaults(command=graph_command)
 
     command = commands.add_parser("matches", help="solve the matches puzzle, from standard input")
-    command.set_defaults(command=matches)
+    command.set_defaults(command=matches_command)

@@ -9,11 +9,11 @@ from nimsweep.inputs import plural
 _PRINTED_FAULTS = 50  # verification.json has all
 
 
-def verify(args: Namespace) -> int:
-    from nimsweep.api import verify as verification
+def verify_command(args: Namespace) -> int:
+    from nimsweep.api.verify import verify
 
     with Working("checking the files") as status:
-        found = verification.verify(
+        found = verify(
             args.folder,
             sample=args.sample,
             seed=args.seed,
@@ -33,11 +33,11 @@ def verify(args: Namespace) -> int:
     return 0
 
 
-def export(args: Namespace) -> None:
-    from nimsweep.api import export as exporting
+def export_command(args: Namespace) -> None:
+    from nimsweep.api.export import export
 
     with Working("packing the files"):
-        path = exporting.export(args.folder, args.output)
+        path = export(args.folder, args.output)
     print(path)
 
 
@@ -49,9 +49,9 @@ def add_commands(commands: Commands) -> None:
     command.add_argument("--effort", default="1e7", metavar="N", help="moves to look at for one row (default: 1e7)")
     command.add_argument("--run-plugins", action="store_true", help="run the folder's plug-ins, to check their rows")
     command.add_argument("--cores", metavar="N", help="cores to use (default: all)")
-    command.set_defaults(command=verify)
+    command.set_defaults(command=verify_command)
 
     command = commands.add_parser("export", help="pack finished results into one zip, for an archive")
     command.add_argument("folder", metavar="DIR")
     command.add_argument("-o", "--output", required=True, metavar="FILE.zip")
-    command.set_defaults(command=export)
+    command.set_defaults(command=export_command)

@@ -1,4 +1,4 @@
-"""Progress on standard error: a line that is rewritten on a terminal, and now and then a line in a log."""
+"""Errors and progress, on standard error."""
 
 import logging
 import sys
@@ -12,7 +12,14 @@ if TYPE_CHECKING:
     from rich.live import Live
 
 
+def complain(message: object) -> None:
+    """Print an error as one line."""
+    print("nimsweep:", " ".join(str(message).splitlines()), file=sys.stderr, flush=True)
+
+
 class StatusLine:
+    """A line that is rewritten on a terminal. In a log, a new line is added now and then."""
+
     def __init__(self) -> None:
         self._terminal = sys.stderr.isatty()
         self._began = time.monotonic()

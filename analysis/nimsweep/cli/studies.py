@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from nimsweep.cli import Commands
-from nimsweep.cli.status import Working
+from nimsweep.cli.status import Working, complain
 from nimsweep.inputs import InputError, RunError, choice, plural
 from nimsweep.pipeline.store.folder import SNAKEMAKE_LOG
 
@@ -19,6 +19,7 @@ _SHORT_RUN_SECONDS = 3  # an edit waits for so short a run to end, as stopping i
 
 
 def _dry_run(args: Namespace, study: "StudyLike") -> None:
+    """Print what a run would take."""
     from nimsweep.api.forecast import dry_request, forecasts
     from nimsweep.inputs.memory import size_words
     from nimsweep.runner.progress import duration
@@ -40,7 +41,8 @@ def _dry_run(args: Namespace, study: "StudyLike") -> None:
 
 
 def _run(args: Namespace, study: "StudyLike", meanwhile: Callable[[float], None] = lambda seconds: None) -> None:
-    from nimsweep.api import run as running
+    """Run a study and print its findings. `meanwhile` is called now and then, with the seconds so far."""
+    from nimsweep.api.run import BadFigure, PartlyRun, run
     from nimsweep.runner.progress import duration
 
     began = time.monotonic()
@@ -53,12 +55,12 @@ def _run(args: Namespace, study: "StudyLike", meanwhile: Callable[[float], None]
 
     try:
         with status:
-            results = running.run(study, args.out, progress=show, **options)
-    except running.PartlyRun as end:
+            results = run(study, args.out, progress=show, **options)
+    except PartlyRun as end:
         print(end.printed, end="")
         print(end, file=sys.stderr)
         return
-    except running.BadFigure as error:
+    except BadFigure as error:
         print(error.results)
         raise
     print(results)
@@ -72,12 +74,8 @@ def _run(args: Namespace, study: "StudyLike", meanwhile: Callable[[float], None]
     print(f"{done}. Tables and figures are in {results.folder}; start with {results.folder / 'report.html'}")
 
 
-def _complain(error: Exception) -> None:
-    print("nimsweep:", " ".join(str(error).splitlines()), file=sys.stderr, flush=True)
-
-
 def _run_until_edited(args: Namespace, watched: "WatchedStudy") -> None:
-    """A long run gives way to an edited study, but goes on if the edit has an error."""
+    """Run the study once. A long run gives way to an edit, but goes on if the edit has an error."""
     from nimsweep.api.watch import Edited
 
     def look(seconds: float) -> None:
@@ -85,7 +83,7 @@ def _run_until_edited(args: Namespace, watched: "WatchedStudy") -> None:
             try:
                 watched.load()
             except InputError as error:
-                _complain(error)
+                complain(error)
             else:
                 raise Edited
 
@@ -98,14 +96,15 @@ def _run_until_edited(args: Namespace, watched: "WatchedStudy") -> None:
 
 
 def _watch(args: Namespace) -> None:
-    from nimsweep.api import run as running
+    """Run the study again after each edit, until Ctrl-C."""
+    from nimsweep.api.run import warm_up
     from nimsweep.api.watch import Edited, WatchedStudy
     from nimsweep.runner import launcher
 
     watched = WatchedStudy(args.study)
     with launcher.kept_warm(), watched.breaking_into_plugins():
         if not args.dry_run:
-            running.warm_up(args.cores, args.profile, args.snakemake_args)
+            warm_up(args.cores, args.profile, args.snakemake_args)
         while True:
             try:
                 _run_until_edited(args, watched)
@@ -116,7 +115,7 @@ def _watch(args: Namespace) -> None:
                 if not watched.has_files():
                     raise
                 sys.stdout.flush()
-                _complain(error)
+                complain(error)
             print("Watching for a saved change; Ctrl-C ends.", flush=True)
             try:
                 watched.wait_for_an_edit()
@@ -124,7 +123,7 @@ def _watch(args: Namespace) -> None:
                 return
 
 
-def run(args: Namespace) -> None:
+def run_command(args: Namespace) -> None:
     if args.watch:
         _watch(args)
     elif args.dry_run:
@@ -133,7 +132,7 @@ def run(args: Namespace) -> None:
         _run(args, args.study)
 
 
-def studies(args: Namespace) -> None:
+def studies_command(args: Namespace) -> None:
     from nimsweep.inputs import shipped
 
     texts = shipped.studies()
@@ -157,8 +156,8 @@ def add_commands(commands: Commands) -> None:
     command.add_argument("--shard-seconds", type=float, metavar="S", help="the time to aim at for one shard")
     command.add_argument("--prune", action="store_true", help="delete the shards that this study does not use")
     command.epilog = "Arguments after -- go to Snakemake."
-    command.set_defaults(command=run)
+    command.set_defaults(command=run_command)
 
     command = commands.add_parser("studies", help="list the shipped studies, or print one to start from")
     command.add_argument("name", nargs="?", metavar="NAME")
-    command.set_defaults(command=studies)
+    command.set_defaults(command=studies_command)

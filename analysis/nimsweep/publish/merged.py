@@ -9,7 +9,7 @@ import polars as pl
 
 from nimsweep.batch import Array, Batch, Layout
 from nimsweep.expressions import Expression
-from nimsweep.measures.base import Variant
+from nimsweep.measures.base import Measure, Variant
 from nimsweep.pipeline.store import table_files
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.pipeline.store.frames import read_batches, rows_in_a_group, to_batch
@@ -18,11 +18,14 @@ from nimsweep.study.sweep import Sweep
 
 @dataclass(eq=False)
 class MergedTables:
+    """The rows, the summary and the record holders of a sweep. Each is read when it is first needed."""
+
     folder: Folder
     sweep: Sweep
     group: str | None = None  # whose table stands in for the rows
 
     def of(self, group: str | None) -> "MergedTables":
+        """Return the same sweep with a group's table as its rows, or for None with its own."""
         return self if group == self.group else MergedTables(self.folder, self.sweep, group)
 
     @cached_property
@@ -35,6 +38,7 @@ class MergedTables:
 
     @cached_property
     def has_every_row(self) -> bool:
+        """Whether `keep` has dropped no row."""
         counted = self.summary["count"].sum() / len(self.sweep.measure.quantities)
         return bool(self.of(None).stored_rows == counted)
 
@@ -47,6 +51,10 @@ class MergedTables:
         return any(
             table.select((pl.col(cycle.saltus) != 0).any()).collect(engine="streaming").item() for table in tables
         )
+
+    def measures(self) -> dict[str, Measure]:
+        """Return the sweep's own measure and those that it is compared with, by the prefix of their columns."""
+        return {"": self.sweep.measure} | {side.prefixed(""): side.measure for side in self.sweep.sides}
 
     def notes(self) -> list[str]:
         """Return what a reader must know of anything made from these rows."""
@@ -69,15 +77,13 @@ class MergedTables:
     def records(self) -> pl.DataFrame:
         return self._scan("records").collect()
 
-    def heading(self, name: str) -> str:
-        return self.sweep.heading(name)
-
     def rows_of(self, variant: Variant) -> pl.LazyFrame:
-        """The rows of a variant are adjacent. A slice of a filtered table would be read from the table's start."""
+        """Return the rows of one variant."""
         if not variant:
             return self.rows
         if self.group is not None:
             return self.rows.filter(**variant)
+        # They are adjacent, so they are sliced. A slice of a filtered table would be read from the table's start.
         numbers = self.rows.select(*variant).with_row_index().filter(**variant)
         first, count = numbers.select(pl.col("index").min(), pl.len()).collect(engine="streaming").row(0)
         return self.rows.slice(first or 0, count)
@@ -92,7 +98,8 @@ class MergedTables:
 
     def numbered(self, numbers: Array, names: set[str]) -> Iterator[tuple[Array, Batch]]:
         """Yield the rows with these numbers, a row group at a time, each time with their places in `numbers`."""
-        layout, step = self.layout, rows_in_a_group(self.layout)
+        layout = self.layout
+        step = rows_in_a_group(self.layout)
         table = self.rows.select(name for name in layout.schema if name in names or name in layout.labels)
         for group in np.unique(numbers // step).tolist():
             places = np.flatnonzero(numbers // step == group)

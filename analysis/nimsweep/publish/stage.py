@@ -19,7 +19,7 @@ from nimsweep.pipeline.store.folder import Draft, sha256
 from nimsweep.pipeline.store.job_results import PieceResult, PublishResult
 from nimsweep.publish import html_report
 from nimsweep.publish.figures import canvas, drawing
-from nimsweep.publish.fits import formulas, limiting_densities
+from nimsweep.publish.fits import conjectures, formulas, limiting_densities
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables import contents, latex
 from nimsweep.publish.tables.printed import PrintedTable
@@ -77,27 +77,27 @@ def _write_figure(made: Made, tables: MergedTables, name: str, style: Path | Non
         made.result["captions"] = {name: drawn.caption}
 
 
-def _write_tables(made: Made, sweep: Sweep, grids: Mapping[str, PrintedTable]) -> None:
-    for name, grid in grids.items():
+def _write_tables(made: Made, sweep: Sweep, printed_tables: Mapping[str, PrintedTable]) -> None:
+    for name, printed in printed_tables.items():
         with _noting_errors(f"tables.{name}", made):
             spec = sweep.keys.tables.get(name)
             label = (spec and spec.label) or latex.default_label(sweep.name, name)
-            made.draft.write(outputs.latex_name(sweep, name), latex.table(grid, label, spec))
-            made.result.setdefault("tables", {})[outputs.latex_name(sweep, name)] = html_report.table(grid)
+            made.draft.write(outputs.latex_name(sweep, name), latex.table(printed, label, spec))
+            made.result.setdefault("tables", {})[outputs.latex_name(sweep, name)] = html_report.table(printed)
 
 
 def _write_fits(made: Made, tables: MergedTables) -> None:
     sweep = tables.sweep
-    grids = {}
+    printed_tables = {}
     with _noting_errors("fit", made):
         found = formulas.found(tables)
         made.draft.write_json(outputs.fit_name(sweep), {result.key: result.plain() for result in found})
-        made.result["findings"] = formulas.sentences(found)
+        made.result["findings"] = conjectures.sentences(found)
         if sweep.fits_limits():
-            grids["limits"] = limiting_densities.grid(tables, found)
-        grids["fit"] = formulas.grid(tables, found)
+            printed_tables["limits"] = limiting_densities.table(tables, found)
+        printed_tables["fit"] = conjectures.table(tables, found)
     taken = {name.casefold() for name in sweep.keys.tables}
-    _write_tables(made, sweep, {name: grid for name, grid in grids.items() if name not in taken})
+    _write_tables(made, sweep, {name: printed for name, printed in printed_tables.items() if name not in taken})
 
 
 def _empty_filters(tables: MergedTables) -> Iterator[doubts.Doubt]:
@@ -134,9 +134,9 @@ def make(piece: Piece, tables: MergedTables, style: Path | None) -> Made:
             _write_fits(made, tables)
         elif piece.kind == "table":
             with _noting_errors(f"tables.{piece.name}", made):
-                _write_tables(made, sweep, {piece.name: contents.users_grid(tables, piece.name)})
+                _write_tables(made, sweep, {piece.name: contents.users_table(tables, piece.name)})
         elif piece.kind == "default tables":
-            _write_tables(made, sweep, contents.default_grids(tables))
+            _write_tables(made, sweep, contents.default_tables(tables))
         elif piece.name:
             _write_csv(made.draft, tables.of(piece.name), outputs.group_csv_name(sweep, piece.name))
         else:

@@ -17,7 +17,7 @@ from nimsweep.pipeline.store.folder import Folder
 JOB_IDS = ".snakemake/nimsweep/queue.json"  # below Snakemake's working folder
 
 
-class _Ledger:
+class _OpenJobs:
     """The jobs that have not ended, each with its submission, or with None until that is known."""
 
     def __init__(self) -> None:
@@ -53,7 +53,7 @@ class _Ledger:
 
 def track_jobs(executor: Any) -> None:
     """Make this class of executors list its jobs, and cancel all of them when it is interrupted."""
-    ledger = _Ledger()
+    open_jobs = _OpenJobs()
     run_job_pre = executor.run_job_pre
     report_submission = executor.report_job_submission
     report_success = executor.report_job_success
@@ -61,26 +61,26 @@ def track_jobs(executor: Any) -> None:
 
     def submitting(self: Any, job: Any) -> None:
         run_job_pre(self, job)
-        ledger.add(job, None)
+        open_jobs.add(job, None)
 
     def submitted(self: Any, job_info: Any, *arguments: Any, **keywords: Any) -> None:
-        ledger.add(job_info.job, job_info)
+        open_jobs.add(job_info.job, job_info)
         report_submission(self, job_info, *arguments, **keywords)
 
     def succeeded(self: Any, job_info: Any) -> None:
-        ledger.remove(job_info.job)
+        open_jobs.remove(job_info.job)
         report_success(self, job_info)
 
     def failed(self: Any, job_info: Any, *arguments: Any, **keywords: Any) -> None:
-        ledger.remove(job_info.job)
+        open_jobs.remove(job_info.job)
         report_error(self, job_info, *arguments, **keywords)
 
     def cancel(self: Any) -> None:
         self.wait = False  # for the thread that asks for states; it may sleep for minutes, so it is not joined
         if hasattr(self, "_job_submission_executor"):  # the threads in which the SLURM plugin calls sbatch
             self._job_submission_executor.shutdown(cancel_futures=True)
-            ledger.remove_unsubmitted()
-        if submissions := ledger.submissions():
+            open_jobs.remove_unsubmitted()
+        if submissions := open_jobs.submissions():
             self.cancel_jobs(submissions)
 
     executor.run_job_pre = submitting
@@ -122,7 +122,8 @@ def pending_in_slurm(folder: Folder) -> str | None:
 
 
 def may_remain(ids: list[str | None]) -> str:
-    """
+    """Tell the user of the jobs that could not be cancelled.
+
     >>> may_remain(["17", "18", None])
     "3 jobs may still be in the cluster's queue, for you to cancel: 17 18 (1 without a known id)"
     """

@@ -9,9 +9,10 @@ from nimsweep.runner import cluster_queue
 
 
 def _keep_the_scratch_path_relative(executor: Any) -> None:
-    """Snakemake puts the full path of a scratch folder into each job's command, without quoting it for a shell.
+    """Keep the name of the working folder out of each job's command.
 
-    Jobs start in the working folder, so the relative path serves, and that folder's name stays out of it.
+    Snakemake puts the full path of a scratch folder there, without quoting it for a shell. Jobs start in the working
+    folder, so the relative path serves.
     """
     if isinstance(absolute := getattr(executor, "tmpdir", None), property):
         executor.tmpdir = property(lambda self: os.path.relpath(absolute.__get__(self)))
@@ -22,7 +23,7 @@ def _ending(state: str) -> str:
 
 
 def _see_cancelled_jobs_end(plugin: Any) -> None:
-    """The SLURM plugin takes `CANCELLED by 1000` and `PREEMPTED` for jobs that still run, and waits for ever."""
+    """Have `CANCELLED by 1000` and `PREEMPTED` count as ended. The SLURM plugin would wait for them for ever."""
     query: Callable[..., Any] | None = getattr(plugin, "query_job_status", None)
     if not query:
         return
@@ -38,7 +39,7 @@ def _see_cancelled_jobs_end(plugin: Any) -> None:
 
 
 def _guess_no_account_if_told(executor: Any) -> None:
-    """The SLURM plugin ignores its own `--slurm-no-account`, and submits nothing if there is no `sacct` to ask."""
+    """Have the SLURM plugin obey its own `--slurm-no-account`. It would submit nothing without an `sacct` to ask."""
     account_argument: Callable[..., Any] | None = getattr(executor, "get_account_arg", None)
     if not account_argument:
         return
@@ -52,6 +53,7 @@ def _guess_no_account_if_told(executor: Any) -> None:
 
 
 def mend_executors() -> None:
+    """Mend the executors that Snakemake has imported."""
     remote = sys.modules.get("snakemake_interface_executor_plugins.executors.remote")
     if executor := getattr(remote, "RemoteExecutor", None):
         _keep_the_scratch_path_relative(executor)

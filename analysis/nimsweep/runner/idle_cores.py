@@ -21,7 +21,8 @@ def _widen(job: Job, threads: int) -> None:
 
 def share_out(planner: "Planner") -> Needs:
     """Change the threads of the planned jobs, and return what the run needs of the warm workers."""
-    cores, due = planner.sizing.machine.cores, planner.plan.due()
+    cores = planner.sizing.machine.cores
+    due = planner.plan.due()
     shards = [job for job in due if job.stage == "shard"]
     for job in shards:
         sweep = planner.study.sweeps[job.sweep]

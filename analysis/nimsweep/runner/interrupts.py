@@ -22,9 +22,10 @@ def time_to_tidy_up() -> Iterator[None]:
 
 
 def answer_interrupts(grace_seconds: float, last_words: str) -> None:
-    """Call this before any thread starts. On Ctrl-C the main thread gets `grace_seconds` to tidy up and exit.
+    """Have Ctrl-C end the process, after the main thread has had `grace_seconds` to tidy up and exit.
 
-    A signal handler would not do: importing polars replaces it, and none runs while a kernel does.
+    Call it before any thread starts. A signal handler would not do: importing polars replaces it, and none runs while
+    a kernel does.
     """
 
     def listen() -> None:

@@ -38,7 +38,7 @@ class Order(NamedTuple):
 
 
 def _variables() -> dict[str, str]:
-    """A run moves Snakemake's cache, as a node may have no home folder. The other caches stay where they were."""
+    """Return the child's environment. It pins the caches that should stay when a run moves that of Snakemake."""
     import platformdirs
 
     return worker.VARIABLES | {
@@ -48,8 +48,10 @@ def _variables() -> dict[str, str]:
 
 
 class Snakemake:
+    """The parent's handle on the child process."""
+
     def __init__(self, cores: int | None) -> None:
-        """If the run is known to be on so many `cores` of this machine (0 for all), its first worker starts at once."""
+        """Start the child. With `cores` (0 for all) the run is known to be local, and a worker starts at once."""
         self._printed = tempfile.TemporaryFile("w+")  # noqa: SIM115 (closed by `close`)
         self._status: int | None = 0  # of the last run
         # Python's resource tracker removes the locks of workers that were killed, and would warn of them.
@@ -100,7 +102,7 @@ class Snakemake:
         self._process.send_signal(signal.SIGINT)
 
     def kill(self) -> None:
-        """Only the resource tracker outlasts SIGTERM, and it ends as soon as it has tidied up."""
+        """End the whole group. Only the resource tracker outlasts SIGTERM, and it ends once it has tidied up."""
         self._process.kill()
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGTERM)
@@ -151,6 +153,7 @@ def launched(cores: int | None) -> Iterator[Snakemake]:
 
 
 def _listen(orders: SimpleQueue[Order]) -> None:
+    """Pass on the parent's orders, and end the whole group when the parent is gone."""
     try:
         for line in sys.stdin:
             order = Order(*json.loads(line))
@@ -163,13 +166,13 @@ def _listen(orders: SimpleQueue[Order]) -> None:
 
 
 def _interrupt(*_: object) -> None:
-    """Snakemake cancels its jobs while it handles the interrupt, and a repeated one must not break into that."""
+    """Raise `KeyboardInterrupt`, unless Snakemake is handling one already by cancelling its jobs."""
     if sys.exception() is None:
         raise KeyboardInterrupt
 
 
-def _follow(order: Order) -> bool:
-    """Return whether the run succeeded."""
+def _carry_out(order: Order) -> bool:
+    """Run Snakemake as ordered, and return whether it succeeded."""
     from snakemake.cli import main
 
     os.environ.update(order.variables)
@@ -186,13 +189,14 @@ def _follow(order: Order) -> bool:
 
 
 def _pass_over_cluster_executors() -> None:
-    """Snakemake imports every executor that is installed, and SLURM's is a third of its start-up."""
+    """Keep Snakemake from importing the installed executors, of which SLURM's is a third of its start-up."""
     from snakemake_interface_executor_plugins import _common
 
     _common.executor_plugin_module_prefix = "none is needed"
 
 
 def _main(printed: int, cores: int | None) -> None:
+    """Be the child: carry out one order after another. `printed` is the file for Snakemake's standard output."""
     from multiprocessing import resource_tracker
 
     gc.set_threshold(100_000)
@@ -211,7 +215,7 @@ def _main(printed: int, cores: int | None) -> None:
     signal.signal(signal.SIGINT, _interrupt)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     while True:
-        os.write(answers, b"0" if _follow(orders.get()) else b"1")
+        os.write(answers, b"0" if _carry_out(orders.get()) else b"1")
 
 
 if __name__ == "__main__":

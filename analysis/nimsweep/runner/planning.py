@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from nimsweep.study.model import Study
 
 StudyLike: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Study | None"
+PLAN_VARIABLE = "NIMSWEEP_PLAN"  # tells the processes of a run where its plan is saved
 PLANS = ".snakemake/nimsweep"  # below Snakemake's working folder, which cluster jobs share
 
 
@@ -41,6 +42,7 @@ def from_home(path: str | os.PathLike[str]) -> Path:
 
 
 def load_study(study: StudyLike) -> "Study":
+    """Read a study from a file, from the name of a shipped one, or from a mapping."""
     from nimsweep.study.model import Study
 
     if isinstance(study, Study):
@@ -52,22 +54,25 @@ def load_study(study: StudyLike) -> "Study":
 def request(
     study: "Study", out: str | os.PathLike[str] | None, cores: Any, cluster: bool, shard_seconds: Any
 ) -> Request:
+    """Check the options of a run, and estimate its work."""
     from joblib import cpu_count
 
     from nimsweep.pipeline.plan.sizing import Machine, Sizing
 
     if shard_seconds is not None and not (isinstance(shard_seconds, int | float) and 0 < shard_seconds < 1e7):
         raise InputError("--shard-seconds must be above 0 and below 1e7")
-    machine = Machine(
-        bounded(cpu_count() if cores is None else cores, 1, limits.CORES, "--cores"), cluster, shard_seconds
-    )
+    cores = bounded(cpu_count() if cores is None else cores, 1, limits.CORES, "--cores")
+    machine = Machine(cores, cluster, shard_seconds)
     root = Path("results", study.name) if out is None else from_home(out)
     activity.tell("estimating the work")
     return Request(study, Folder(root), Sizing(study, machine))
 
 
-def signal_file(plan: Plan) -> str:
-    """Name the input that tells Snakemake which jobs are due. It is new at each reading, and `ancient` to the rest."""
+def trigger_file(plan: Plan) -> str:
+    """Name the file by which Snakemake learns which jobs are due.
+
+    It is written anew with each plan, and is an input of every job. A job that is not due takes it as `ancient`.
+    """
     return f"{PLANS}/{digest(plan.out)}.now"
 
 
@@ -76,16 +81,17 @@ def save(planner: "Planner", workdir: Path) -> str:
 
     It is named after its content, so reading an edited study cannot disturb a run that is under way.
     """
-    plan, text = planner.plan, planner.plan.to_json()
+    plan = planner.plan
+    text = planner.plan.to_json()
     place = f"{PLANS}/{digest([plan.study, planner.study.style])}"
     plan_file = f"{place}/{digest(text)}.json"
     with Draft(Folder(workdir)) as draft:
         for name, content in planner.copies.items():
             draft.write(f"{place}/{name}", content)
         draft.write(plan_file, text)
-        draft.write(signal_file(plan), secrets.token_hex())  # Snakemake overlooks a newer file with the same content
+        draft.write(trigger_file(plan), secrets.token_hex())  # Snakemake overlooks a newer file with the same content
         draft.commit()
-    now = (workdir / signal_file(plan)).stat().st_mtime
+    now = (workdir / trigger_file(plan)).stat().st_mtime
     for name in {name for job in plan.due() for name in (*job.reads, *job.writes, job.stamp)}:
         with suppress(FileNotFoundError):
             if (planner.folder / name).stat().st_mtime >= now:  # from a machine with another clock

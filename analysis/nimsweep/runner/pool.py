@@ -43,6 +43,8 @@ def _add_line(job: Job, line: str) -> None:
 
 
 class Pool:
+    """The idle workers, which jobs borrow and give back."""
+
     def __init__(self) -> None:
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
@@ -57,7 +59,8 @@ class Pool:
 
     def prepare(self, needs: Needs) -> None:
         """Replace the workers that do not suit a run, and have others begin their imports. No job may be running."""
-        before, self._needs = self._needs, needs
+        before = self._needs
+        self._needs = needs
         self.is_open = True
         if needs.cores != before.cores or before.users_files not in (None, needs.users_files):
             while self._idle:
@@ -71,7 +74,7 @@ class Pool:
             self._idle[-1].prepare()
 
     def _take(self, stage: str) -> "Worker":
-        """Prefer a worker that has had such a job, or any, for its imports. One that died while idle harms no job."""
+        """Return a live worker. One that has had such a job, or any, is preferred for its imports."""
         while True:
             with self._lock:
                 if not self._idle:
@@ -100,6 +103,7 @@ class Pool:
             return borrowed.call(Path(job.log), function, *arguments)
 
     def _side_by_side(self, job: Job, threads: int, function: Callable[..., Any], tasks: Sequence[object]) -> list[Any]:
+        """Call a function on each task, in so many workers at a time."""
         with ThreadPoolExecutor(threads) as borrowers:
             return list(borrowers.map(partial(self._call, job, function), tasks))
 
@@ -125,10 +129,11 @@ class Pool:
         began = time.time()
         try:
             ready = self._work_ahead(plan_file, job, threads) if threads > 1 else {}
-            if not self._call(job, worker.run, plan_file, job.name, threads, began, ready):
+            status = self._call(job, worker.run, plan_file, job.name, threads, began, ready)
+            if status == 0:
                 return
         except Exception as error:
-            cause = " ".join(str(error).split()) or type(error).__name__
+            cause = worker.in_one_line(error)
             if isinstance(error, Died):
                 cause = f"the worker for {job.description()} {_CAUSES.get(cause, f'crashed with {cause}')}"
             _add_line(job, f"\n{worker.FAILED}{cause}")

@@ -32,12 +32,16 @@ class _Counts(NamedTuple):
 
 
 class _News(NamedTuple):
+    """What has been done so far. While it stays the same, the run is waiting for something."""
+
     ranks: int = 0
     jobs: int = 0
     heaps: int = 0
 
 
 class _Mark(NamedTuple):
+    """The share of the work that was done at some time."""
+
     clock: float
     share: float
 
@@ -55,12 +59,12 @@ class _Work:
         return self.planned - self.behind
 
     @property
-    def is_telling(self) -> bool:
+    def shows_its_pace(self) -> bool:
         return self.ranks_done >= _TELLING_RANKS and self.behind >= _TELLING_SHARE * self.planned
 
 
 class Progress(_Counts):
-    """It unpacks as those three counts, and has more to say as attributes."""
+    """How far a run has come; `str` gives a line for the user. It also unpacks as (done, total, seconds_left)."""
 
     waiting_for: str | None = None  # when nothing has happened for a while
     unit = ""  # what is counted, if the sweeps agree on that and no `where` drops some
@@ -92,7 +96,8 @@ class Progress(_Counts):
 
 
 def duration(seconds: float) -> str:
-    """
+    """Write a time in the unit that suits it.
+
     >>> duration(42.3), duration(4000)
     ('42 s', '67 min')
     """
@@ -109,7 +114,7 @@ def _modified(path: Path) -> int | None:
 
 
 class _Pace:
-    """The time left, once the work has gone at a steady pace for long enough to tell."""
+    """Estimates the time left, once the work has gone at a steady pace for long enough to tell."""
 
     def __init__(self) -> None:
         self._marks: list[_Mark] = []  # one for each advance
@@ -133,16 +138,19 @@ class _Pace:
 
 
 class Watcher:
-    """Make one before the run starts."""
+    """Follows a run by the files of its jobs. Make it before the run starts, so that it can tell which are new."""
 
     def __init__(self, folder: Folder, plan: Plan) -> None:
-        self._folder, self._plan = folder, plan
+        self._folder = folder
+        self._plan = plan
         self._shards = [job for job in plan.due() if job.stage == "shard"]
         self._before = {name: _modified(folder / name) for job in plan.jobs.values() for name in (job.stamp, job.log)}
         self._finished: set[str] = set()
-        self._clock, self._last_look = 0.0, time.monotonic()  # it stands still while a shard compiles
+        self._clock = 0.0  # it stands still while a shard compiles
+        self._last_look = time.monotonic()
         self._pace = _Pace()
-        self._news, self._news_time = _News(), time.monotonic()
+        self._news = _News()
+        self._news_time = time.monotonic()
         self._queue: str | None = None
         self._queue_time = -float("inf")
 
@@ -169,8 +177,10 @@ class Watcher:
         return ShardState.read(self.last_line(job) or "")
 
     def _waiting_for(self) -> str:
+        """Say what holds the run up, and which log tells more."""
         if self._plan.cluster and time.monotonic() > self._queue_time + _QUEUE_SECONDS:
-            self._queue, self._queue_time = pending_in_slurm(self._folder), time.monotonic()
+            self._queue = pending_in_slurm(self._folder)
+            self._queue_time = time.monotonic()
         if self._queue:
             return self._queue
         for name, job in self._plan.jobs.items():
@@ -191,30 +201,37 @@ class Watcher:
         return list(sweeps.values())
 
     def _seconds_left(self, share: float, sweeps: list[_Work]) -> float | None:
-        """The pace of one sweep says little of another, so most of what is left must be of sweeps that were seen."""
+        """Estimate the time left, if most of it is in sweeps whose pace has been seen. One says little of another."""
         seconds = self._pace.seconds_left(_Mark(self._clock, share))
         left = sum(work.left for work in sweeps)
-        unseen = sum(work.left for work in sweeps if not work.is_telling)
+        unseen = sum(work.left for work in sweeps if not work.shows_its_pace)
         return seconds if unseen <= _UNSEEN_SHARE * left else None
 
     def look(self) -> Progress:
-        now, jobs_done = time.monotonic(), len(self.finished())
+        """Return the progress as it is now."""
+        now = time.monotonic()
+        jobs_done = len(self.finished())
         states = [self._state(job) for job in self._shards]
         compiling = any(state.compiling for state in states)
         if not compiling:
             self._clock += now - self._last_look
         self._last_look = now
-        done, total = sum(state.ranks for state in states), sum(job.stop - job.start for job in self._shards)
+        done = sum(state.ranks for state in states)
+        total = sum(job.stop - job.start for job in self._shards)
         sweeps = self._work(states)
         share = sum(work.behind for work in sweeps) / sum(work.planned for work in sweeps) if sweeps else 1
         units = {job.unit for job in self._shards}
         progress = Progress(done, total, self._seconds_left(share, sweeps))
-        progress.share, progress.unit = share, units.pop() if len(units) == 1 else ""
-        progress.compiling, heaps = compiling, sum(state.heaps for state in states)
+        progress.share = share
+        progress.unit = units.pop() if len(units) == 1 else ""
+        progress.compiling = compiling
+        heaps = sum(state.heaps for state in states)
         if done == self._news.ranks:
             progress.heaps = heaps
-        if compiling or (done, jobs_done, heaps) != self._news:
-            self._news, self._news_time = _News(done, jobs_done, heaps), now
+        news = _News(done, jobs_done, heaps)
+        if compiling or news != self._news:
+            self._news = news
+            self._news_time = now
         elif now > self._news_time + QUIET_SECONDS:
             progress.waiting_for = self._waiting_for()
         return progress

@@ -25,10 +25,11 @@ class ShardState(NamedTuple):
 
 
 class ShardLog:
-    """Prints ever more rarely, so that the log of a long job stays short. Any thread may call it."""
+    """Prints a shard's state, ever more rarely, so that the log of a long job stays short. Any thread may call it."""
 
     def __init__(self) -> None:
-        self._state, self._lock = ShardState(), threading.Lock()
+        self._state = ShardState()
+        self._lock = threading.Lock()
         self._began = self._told = time.monotonic()
 
     def _tell(self, at_once: bool = False) -> None:

@@ -15,9 +15,9 @@ from nimsweep.pipeline.store import lock
 from nimsweep.pipeline.store.folder import STATE, Folder, digest
 from nimsweep.publish.text.headlines import error_line
 from nimsweep.runner import executor_fixes, planning, snakemake_options, whole_files
+from nimsweep.runner.planning import PLAN_VARIABLE
 from nimsweep.runner.pool import POOL
 
-PLAN_VARIABLE = "NIMSWEEP_PLAN"
 _OWN_VARIABLES: set[str] = set()  # set by an earlier reading in this very process
 _LOCKS: dict[Path, ExitStack] = {}  # that this process holds
 _WILDCARD = re.compile(r"[{}]|<[a-z][a-z0-9_]*>")  # Snakemake has no way to write these in a path
@@ -34,29 +34,34 @@ def _refuse(error: object) -> NoReturn:
 
 
 def _lock(folder: Folder) -> None:
+    """Lock a folder until `Run.finish`, unless this process has done so."""
     if folder.root.resolve() not in _LOCKS:
         (held := ExitStack()).enter_context(lock.locked(folder))
         _LOCKS[folder.root.resolve()] = held
 
 
 def _can_be_named(path: str, cluster: bool) -> bool:
+    """Return whether Snakemake can take this path in a rule."""
     if Path(path).parts.count("..") > 1:  # Snakemake's backup of the file would land outside .snakemake/
         return False
     return not _WILDCARD.search(path) and not (cluster and _UNQUOTED.search(path))
 
 
 def _make_plan(workflow: Any, config: Json, is_main: bool) -> str:
+    """Plan the study that the config gives, save the plan, and return its path."""
     from nimsweep.runner.config import path_in, study_of
 
     snakemake_options.refuse_storage(workflow.storage_settings.default_storage_provider)
-    study, settings = study_of(config, workflow.configfiles), workflow.resource_settings
+    study = study_of(config, workflow.configfiles)
+    settings = workflow.resource_settings
     out = path_in(config, "out")
     if "out" not in config and is_main and workflow.overwrite_workdir:
         out = "."
     cluster = settings.nodes is not None  # the executor is not known yet, but only a cluster needs --jobs
     cores = None if cluster else settings.cores
     request = planning.request(study, out, cores, cluster, config.get("shard_seconds"))
-    folder, root = request.folder, request.folder.root
+    folder = request.folder
+    root = request.folder.root
     from_within = not _can_be_named(str(root), cluster)
     if from_within and (not is_main or workflow.overwrite_workdir):
         raise InputError(f"Snakemake cannot take {root} in a rule; give a plain or an absolute path as `out`")
@@ -99,8 +104,8 @@ class Run:
             _OWN_VARIABLES.add(self.variable)
         self._plan_file = os.environ[self.variable]
         self.plan = Plan.load(Path(self._plan_file))
-        self.warm = POOL.is_open
-        self.signal = planning.signal_file(self.plan)
+        self.warm = POOL.is_open  # whether warm workers do the jobs
+        self.trigger_file = planning.trigger_file(self.plan)
         self._folder = Folder(Path(self.plan.out))
         self._writer = {name: job for job in self.plan.jobs.values() for name in job.writes}
         jobs = self.plan.jobs.values()
@@ -125,7 +130,7 @@ class Run:
         return [self.path(name) for name in dict.fromkeys(names) if self._can_be_named(name)]
 
     def inputs(self, job: Job) -> list[str]:
-        """Where Snakemake cannot name a file, the stamp of the job that writes it stands in."""
+        """Return the files that a job reads. For one that Snakemake cannot name, its writer's stamp stands in."""
         writers = [self._writer[name] for name in job.reads if name in self._writer and not self._can_be_named(name)]
         stamps = [writer.stamp for writer in writers if writer.due or (self._folder / writer.stamp).exists()]
         return self._paths([*job.reads, *stamps])
@@ -141,6 +146,7 @@ class Run:
         raise InputError(f"{self.path(name)} is a result of an earlier study, and this one does not make it")
 
     def command(self, job: str, threads: int) -> str:
+        """Return the shell command that does a job in a process of its own."""
         return shlex.join([sys.executable, "-P", "-m", "nimsweep.runner.worker", self._plan_file, job, str(threads)])
 
     def work(self, job: str, threads: int) -> None:
@@ -156,9 +162,9 @@ class Run:
                 _refuse(error)
 
     def finish(self) -> None:
-        """Exit with status 2 if this run met a figure or table that it could not make."""
+        """Unlock the folder, and exit with status 2 if this run met a figure or table that it could not make."""
         _LOCKS.pop(self._folder.root.resolve(), ExitStack()).close()
-        began, facts = Path(self.signal).stat().st_mtime, {}
+        began, facts = Path(self.trigger_file).stat().st_mtime, {}
         for job in self.plan.stages() if self._planned_here else ():
             if (stamp := self._folder.stamp(job.stamp)) and (self._folder / job.stamp).stat().st_mtime > began:
                 facts[job.sweep] = stamp.result

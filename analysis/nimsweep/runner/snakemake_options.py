@@ -19,6 +19,8 @@ _OLDEST_SLURM_PLUGIN = (2, 4)  # an older one would wait for a preempted job wit
 
 
 class Options(NamedTuple):
+    """Snakemake's arguments, and what `nimsweep run` must know of them."""
+
     arguments: list[str]
     executor: str | None = None
     cores: int | None = None  # if the profile or the arguments say
@@ -72,6 +74,7 @@ def refuse_storage(provider: str | None) -> None:
 
 
 def _parse(arguments: list[str]) -> Any:
+    """Parse the arguments as Snakemake would, and turn its complaint into one line."""
     from snakemake.cli import parse_args
 
     complaints = io.StringIO()
@@ -86,6 +89,7 @@ def _parse(arguments: list[str]) -> Any:
 
 
 def _for_slurm() -> list[str]:
+    """Check that SLURM can be used, and return the arguments that this site needs."""
     if not shutil.which("sbatch"):
         raise InputError("the SLURM executor needs `sbatch`, and there is none here; run on a login node")
     plugin = version("snakemake-executor-plugin-slurm")
@@ -100,6 +104,7 @@ def _for_slurm() -> list[str]:
 
 
 def read(profile: str | None, further: Sequence[str]) -> Options:
+    """Check a profile and the arguments after `--`, and return what they ask for."""
     # Unless they are named, Snakemake takes profiles from $SNAKEMAKE_PROFILE, and from any folder called `default`.
     arguments = [f"--snakefile={shipped.SNAKEFILE}", f"--workflow-profile={shipped.ROOT / 'profiles/default'}"]
     if profile:
@@ -126,6 +131,7 @@ def read(profile: str | None, further: Sequence[str]) -> Options:
 
 
 def command_line(options: Options, cores: int) -> list[str]:
+    """Return all of Snakemake's arguments for a run."""
     if not options.cluster:
         # The jobs are threads that wait for warm workers. Snakemake keeps no record of their code, or a module that
         # later came to the same folder would find it changed.

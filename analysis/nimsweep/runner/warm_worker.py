@@ -30,6 +30,7 @@ def _end_with_the_parent() -> None:
 
 
 def _write_to(path: Path | str) -> None:
+    """Send all that this process prints to the end of a file."""
     sys.stdout.flush()
     log = os.open(path, os.O_WRONLY | os.O_APPEND)
     os.dup2(log, 1)
@@ -38,6 +39,7 @@ def _write_to(path: Path | str) -> None:
 
 
 def _begin(threads: int) -> None:
+    """Set up a new worker's process."""
     os.environ["POLARS_MAX_THREADS"] = str(threads)
     gc.set_threshold(100_000)  # collecting during the imports is a good part of a short job
     _write_to(os.devnull)
@@ -46,13 +48,14 @@ def _begin(threads: int) -> None:
 
 
 def _prepare() -> None:
-    """Nearly every run draws. The kernels are loaded only by a job that needs them."""
+    """Import what drawing needs, as nearly every run draws. The kernels are loaded only by a job that needs them."""
     import_module("nimsweep.publish.report")
     import_module("nimsweep.publish.stage").canvas.warm_up()
     gc.freeze()
 
 
 def _call(folder: Path, log: Path, function: Callable[..., Result], *arguments: object) -> tuple[Result, int]:
+    """Call a function in the worker, and return its result with the memory that the worker then holds."""
     os.chdir(folder)
     _write_to(log)
     try:
@@ -62,7 +65,7 @@ def _call(folder: Path, log: Path, function: Callable[..., Result], *arguments: 
 
 
 class Worker:
-    """It has an executor to itself, as the death of one process fails every job of an executor."""
+    """One process. It has an executor to itself, as the death of one process fails every job of an executor."""
 
     def __init__(self, threads: int) -> None:
         context = multiprocessing.get_context("spawn")

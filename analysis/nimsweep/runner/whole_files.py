@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from snakemake.persistence import PersistenceBase
+
 _WHOLE: set[Path] = set()
 
 
@@ -18,8 +20,6 @@ def _is_ours(job: Any) -> bool:
 
 @cache
 def _mend_persistence() -> None:
-    from snakemake.persistence import PersistenceBase
-
     records: Any = PersistenceBase
     backup = records.backup_output
     restore = records.restore_output
@@ -38,7 +38,7 @@ def _mend_persistence() -> None:
         return [] if _is_ours(job) else await incomplete(self, job)
 
     def mended_external_jobids(self: Any, job: Any) -> Any:
-        """A job of an earlier run is not waited for: it was cancelled, or it follows another plan."""
+        """Wait for no job of an earlier run: it was cancelled, or it follows another plan."""
         return [] if _is_ours(job) else external_jobids(self, job)
 
     records.backup_output = mended_backup

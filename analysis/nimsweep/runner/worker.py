@@ -48,31 +48,35 @@ def _style(plan: Plan, copies: Path) -> Path | None:
     return copies / STYLE_COPY if "style" in plan.study else None
 
 
+def _sweep(plan_file: Path, name: str) -> "Sweep":
+    from nimsweep.study.resolved import stored_sweep
+
+    return stored_sweep(_load(plan_file).study, name, plan_file.parent, run_plugins=True)
+
+
 def draw(plan_file: Path, sweep_name: str, figure: Piece) -> "Made":
     """Draw one figure ahead of its job."""
     from nimsweep.publish import stage
     from nimsweep.publish.merged import MergedTables
-    from nimsweep.study.resolved import stored_sweep
 
     plan = _load(plan_file)
-    sweep = stored_sweep(plan.study, sweep_name, plan_file.parent, run_plugins=True)
+    sweep = _sweep(plan_file, sweep_name)
     return stage.make(figure, MergedTables(Folder(Path(plan.out)), sweep), _style(plan, plan_file.parent))
 
 
 def rehearsals(plan_file: Path, name: str) -> list[Callable[[], object]]:
     """Return a call for each lot of kernels that a shard would otherwise compile in turn."""
     from nimsweep.pipeline.plan import rehearsals
-    from nimsweep.study.resolved import stored_sweep
 
-    plan = _load(plan_file)
-    job = plan.jobs[name]
-    sweep = stored_sweep(plan.study, job.sweep, plan_file.parent, run_plugins=True)
+    job = _load(plan_file).jobs[name]
+    sweep = _sweep(plan_file, job.sweep)
     with suppress(InputError):  # which the job itself reports
         return list(rehearsals.due(sweep, range(job.start, job.stop)))
     return []
 
 
 def rehearse(rehearsal: Callable[[], object]) -> None:
+    """Compile one lot of kernels, by making a call that needs them."""
     print(ShardState(compiling=True).line())
     with suppress(InputError):
         rehearsal()
@@ -111,13 +115,18 @@ def _work(
         return stage.run(draft, sweep, _style(plan, copies), job.pieces, ready)
 
 
+def in_one_line(error: Exception) -> str:
+    return " ".join(str(error).split()) or type(error).__name__
+
+
 def first_line(job: Job, threads: int) -> str:
     return f"Started {job.description()}, on {plural(threads, 'thread')}."
 
 
 def _run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[str, "Made"]) -> None:
     plan = _load(plan_file)
-    folder, job = Folder(Path(plan.out)), plan.jobs[name]
+    folder = Folder(Path(plan.out))
+    job = plan.jobs[name]
     inventory = None if job.stage == "shard" else Inventory(folder)
     with Draft(folder) as draft:
         facts = _work(draft, plan, job, plan_file.parent, threads, ready)
@@ -144,7 +153,7 @@ def run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[s
         return 2
     except Exception as error:
         traceback.print_exc()
-        print(f"{FAILED}{' '.join(str(error).split()) or type(error).__name__}", flush=True)
+        print(f"{FAILED}{in_one_line(error)}", flush=True)
         return 1
     return 0
 

@@ -15,21 +15,33 @@ from nimsweep.sources.grid import ranges_in_words
 
 
 class Presentation(ABC):
-    """A subclass says what its measure computes, and how that is best shown."""
+    """How one measure is shown. A subclass says at least what is computed, and which figures to draw."""
 
     term: ClassVar[str] = "heap"  # what counts the terms of a sequence
-
+    board: ClassVar[str] = "board"  # what grows as a density tends to its limit
     side_by_side: ClassVar[tuple[str, ...]] = ()  # labels whose values head the columns of a table of limits
-    set_nouns: ClassVar[Nouns] = Nouns("set", "move")
+    set_nouns: ClassVar[Nouns] = Nouns("set", "move")  # for the key `sets`
 
     def __init__(self, measure: Measure) -> None:
         self.measure = measure
 
     def vocabulary(self) -> Mapping[str, Term]:
+        """Return the symbol and the words of each column."""
         return TERMS
 
     def game_words(self) -> str:
         return registry.title(self.measure.game).full
+
+    def row_noun(self) -> str:
+        """Return what one row is of, as in "the longest period of each set"."""
+        measure = self.measure
+        if measure.rows_per_rank() > 1 or measure.unit == "count":
+            return "row"
+        if measure.unit == "set" and (measure.parameters or "sets" not in measure.sources()):
+            return "game"
+        if measure.unit == "position" and measure.games():  # then a position has a row for each game
+            return "row"
+        return measure.unit
 
     def inputs_words(self) -> list[str]:
         """Say what is swept, in phrases that can follow "for"."""
@@ -54,13 +66,18 @@ class Presentation(ABC):
         return {}
 
     def tables(self) -> dict[str, Table]:
+        """Return the default tables, by their names."""
         return {}
 
     @abstractmethod
-    def figures(self) -> dict[str, AnyFigure]: ...
+    def figures(self) -> dict[str, AnyFigure]:
+        """Return the default figures, by their names."""
 
 
 class OfCoins(Presentation):
+    """The words that the measures of coin games share."""
+
+    board = "strip"
     set_nouns = Nouns("step set", "step")
 
     def vocabulary(self) -> Mapping[str, Term]:

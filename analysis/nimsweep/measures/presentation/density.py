@@ -13,6 +13,8 @@ _DRAWN_HEAPS = 10**5  # by default
 
 
 class OfFirstHeaps(Presentation):
+    """Counts among the first heaps, which are drawn against the number of heaps."""
+
     measure: FirstHeaps
 
     def headline_rows(self) -> Row:
@@ -53,6 +55,8 @@ class OfHeapDensities(OfFirstHeaps):
 
 
 class OfCoinDensities(OfCoins):
+    """Counts on a strip, which are drawn against its length."""
+
     measure: CoinDensity
 
     side_by_side = ("coins",)
@@ -70,10 +74,8 @@ class OfCoinDensities(OfCoins):
 
     def inputs_words(self) -> list[str]:
         coins, squares = (span_in_words(write_span(span)) for span in (self.measure.coins, self.measure.squares))
-        return [
-            f"{coins} coin{'' if self.measure.coins[-1] == 1 else 's'} on {squares} squares",
-            *super().inputs_words(),
-        ]
+        noun = "coin" if self.measure.coins[-1] == 1 else "coins"
+        return [f"{coins} {noun} on {squares} squares", *super().inputs_words()]
 
     def headline_rows(self) -> Row:
         return {"squares": self.measure.squares[-1]}

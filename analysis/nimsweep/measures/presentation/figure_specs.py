@@ -14,7 +14,7 @@ from nimsweep.inputs.fields import Strict, number, number_or
 FEW = 9  # classes that a legend can tell apart; more numbers than this get a colour bar
 BITMAP_HEAPS = 200  # by default
 _OF_COLUMNS = ("scatter", "line", "histogram", "heatmap")
-_ONLY_IN = {
+_ONLY_IN = {  # the kinds in which a key has a meaning
     **dict.fromkeys(("source", "x", "color", "colorlog"), _OF_COLUMNS),
     **dict.fromkeys(("xlog", "ylog"), (*_OF_COLUMNS, "sequence")),
     **dict.fromkeys(("group", "slope"), ("line",)),
@@ -26,6 +26,8 @@ _ONLY_IN = {
 
 
 def _pair(what: str) -> BeforeValidator:
+    """Return a validator of two finite numbers, whose error says `what` is expected."""
+
     def read(value: object) -> tuple[float, ...]:
         with suppress(TypeError, ValueError):
             if isinstance(value, list | tuple) and len(value) == 2 and all(map(isfinite, map(float, value))):
@@ -94,8 +96,8 @@ class Figure(Strict):
     def refuse_too_large(self, games: int) -> None:
         """Raise `InputError` if the sequences of so many games cannot be drawn."""
         if self.kind == "sequence" and games > limits.SEQUENCE_PANELS:
-            cure = "choose one with `where`, or use `kind: bitmap`"
-            raise InputError(f"would draw more than {limits.SEQUENCE_PANELS} games; {cure}")
+            hint = "choose one with `where`, or use `kind: bitmap`"
+            raise InputError(f"would draw more than {limits.SEQUENCE_PANELS} games; {hint}")
         cells = games * (self.heaps or BITMAP_HEAPS)
         if self.kind == "bitmap" and (
             games > limits.BITMAP_GAMES or cells > limits.BITMAP_CELLS or cells > games * limits.BITMAP_HEAPS
@@ -104,10 +106,12 @@ class Figure(Strict):
             raise InputError(f"is too large to draw, as a bitmap may have {most}; narrow `where`, or lower `heaps`")
 
     def expressions(self) -> dict[str, Expression]:
+        """Return the expressions that are given, by their keys."""
         return {key: value for key in ("x", "y", "color", "group", "where") if (value := getattr(self, key))}
 
 
 def figure(**keys: object) -> Figure:
+    """Describe a default figure. Its caption is the start of a sentence, which goes on to say what was swept."""
     return Figure.model_validate({key: value for key, value in keys.items() if value is not None})
 
 

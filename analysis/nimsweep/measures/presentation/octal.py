@@ -12,10 +12,12 @@ from nimsweep.measures.presentation.period import OfPeriods
 from nimsweep.measures.presentation.table_specs import Table, table
 from nimsweep.measures.vocabulary import OCTAL_TERMS, Term
 
-_MAPPED_DIGITS = 6
+_MAPPED_DIGITS = 6  # longer codes are too many for a map
 
 
 class OfCodes(Presentation):
+    """The words that the measures of octal games share."""
+
     measure: OctalMeasure
 
     def inputs_words(self) -> list[str]:
@@ -29,9 +31,9 @@ class OfOctalPeriods(OfCodes, OfPeriods):
     measure: OctalPeriod
 
     def terms_to_draw(self, row: Row) -> int:
-        return (
-            super().terms_to_draw(row) if row.get(self.measure.records[0]) else min(self.measure.max_heaps, MAX_HEAPS)
-        )
+        if row.get(self.measure.cycle_columns().period):
+            return super().terms_to_draw(row)
+        return min(self.measure.max_heaps, MAX_HEAPS)
 
     def methods(self) -> list[str]:
         return [
@@ -48,8 +50,10 @@ class OfOctalPeriods(OfCodes, OfPeriods):
         return {"catalogue": table("The periods, where one is proved, of", *columns)}
 
     def _place_on_the_map(self, code: str) -> tuple[str, str]:
+        """Return a code's column and line: the last half of its digits, and the first."""
         assert self.measure.codes.digits
-        padded, cut = code.ljust(2 + self.measure.codes.digits, "0"), 2 + self.measure.codes.digits // 2
+        padded = code.ljust(2 + self.measure.codes.digits, "0")
+        cut = 2 + self.measure.codes.digits // 2
         return padded[cut:], padded[:cut]
 
     def figures(self) -> dict[str, AnyFigure]:
@@ -71,6 +75,8 @@ class OfOctalDensities(OfCodes, OfFirstHeaps):
     measure: OctalDensity
 
     def figures(self) -> dict[str, AnyFigure]:
-        rank, why = ("max_value", "large values") if self.measure.values == "nim" else ("p_count", "many P-positions")
+        nim = self.measure.values == "nim"
+        rank = "max_value" if nim else "p_count"
+        why = "large values" if nim else "many P-positions"
         values = Gallery(figure(kind="sequence"), Expression(rank), rank, why)
         return {"values": values} | super().figures()

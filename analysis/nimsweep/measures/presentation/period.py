@@ -14,13 +14,16 @@ from nimsweep.sources.base import Nouns
 
 
 class OfPeriods(Presentation):
+    """What the periods of all games share: how they are proved, their catalogue and their distributions."""
+
     measure: Periodic
 
     def terms_to_draw(self, row: Row) -> int:
         period, preperiod, _ = self.measure.cycle_columns()
         if row.get(period) is None:
             return min(self.measure.max_heaps, OBSERVED_HEAPS)
-        return min(max(row[preperiod] + max(4 * row[period], row[preperiod] // 4), 40), limits.WORD)
+        periodic_part = max(4 * row[period], row[preperiod] // 4)
+        return min(max(row[preperiod] + periodic_part, 40), limits.WORD)
 
     def subject(self) -> str:
         periods = "observed periods" if self.measure.only_observes() else "periods"
@@ -48,11 +51,8 @@ class OfPeriods(Presentation):
         period, preperiod, _ = self.measure.cycle_columns()
         terms = "nim values" if self.measure.nim else "outcomes (0 for P)"
         caption = f"The {terms}, with the {self.measure.heading(period)} overlined if it fits, of"
-        return {
-            "catalogue": table(
-                caption, *self.measure.labels, *(self.measure.parameters or ()), preperiod, period, "sequence"
-            )
-        }
+        labels = (*self.measure.labels, *(self.measure.parameters or ()))
+        return {"catalogue": table(caption, *labels, preperiod, period, "sequence")}
 
     def figures(self) -> dict[str, AnyFigure]:
         period, preperiod, _ = self.measure.cycle_columns()
@@ -65,6 +65,7 @@ class OfPeriods(Presentation):
         return figures
 
     def _family_figure(self) -> dict[str, AnyFigure]:
+        """Return a figure of the period against the names of a family, if it has one or two."""
         period = self.measure.cycle_columns().period
         match list(self.measure.ranges()):
             case [x]:
@@ -85,6 +86,8 @@ class OfHeapPeriods(OfPeriods):
 
 
 class OfCoinPeriods(OfCoins, OfPeriods):
+    """The periods of a coin game, as its last coin moves out."""
+
     measure: CoinPeriod
 
     term = "gap before the last coin"
@@ -96,18 +99,32 @@ class OfCoinPeriods(OfCoins, OfPeriods):
         return [self.measure.fixed.words(Nouns("fixed position", "coin")), *super().inputs_words()]
 
     def figures(self) -> dict[str, AnyFigure]:
-        period, figures = self.measure.cycle_columns().period, super().figures()
-        if self.measure.games() or self.measure.fixed.parameters():
+        measure = self.measure
+        period = measure.cycle_columns().period
+        figures = super().figures()
+        if measure.games() or measure.fixed.parameters():
             figures |= self._family_figure()
-        games = sum(map(len, ranked.spans())) if (ranked := self.measure.games()) else 1
-        labels = {"xlabel": "last fixed coin", "color": "len(fixed)", "colorlabel": "fixed coins"}
-        if 1 < games <= FEW and not self.measure.parameters:
-            labels |= {"color": "moves", "colorlabel": "steps"}
-        labels["caption"] = f"The {self.measure.heading(period)} against the square of the last fixed coin in"
-        figures["period-by-fixed"] = figure(x="fixed[-1]", y=period, ylog=True, **labels)
-        if games > 1:
-            return figures
-        labels = {"xlabel": "first fixed coin", "ylabel": "second fixed coin", "where": "len(fixed) == 2"}
-        labels["caption"] = f"The {self.measure.heading(period)} as a third coin moves out past two fixed ones in"
-        two = figure(kind="heatmap", x="fixed[0]", y="fixed[1]", color=period, colorlog=True, **labels)
-        return figures | {"two-fixed-coins": two}
+        games = sum(map(len, ranked.spans())) if (ranked := measure.games()) else 1
+        by_steps = 1 < games <= FEW and not measure.parameters
+        figures["period-by-fixed"] = figure(
+            x="fixed[-1]",
+            y=period,
+            ylog=True,
+            color="moves" if by_steps else "len(fixed)",
+            xlabel="last fixed coin",
+            colorlabel="steps" if by_steps else "fixed coins",
+            caption=f"The {measure.heading(period)} against the square of the last fixed coin in",
+        )
+        if games <= 1:  # several games would share each cell
+            figures["two-fixed-coins"] = figure(
+                kind="heatmap",
+                x="fixed[0]",
+                y="fixed[1]",
+                color=period,
+                colorlog=True,
+                where="len(fixed) == 2",
+                xlabel="first fixed coin",
+                ylabel="second fixed coin",
+                caption=f"The {measure.heading(period)} as a third coin moves out past two fixed ones in",
+            )
+        return figures

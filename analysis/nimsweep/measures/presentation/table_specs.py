@@ -13,7 +13,7 @@ LABEL_LETTERS = "A-Za-z0-9:._+/-"  # that are safe in a LaTeX label
 
 
 def _headed(columns: object) -> object:
-    """A list of columns is a mapping in which each is its own heading."""
+    """Read `columns` as a mapping from headings. In a list, each column is its own heading."""
     if isinstance(columns, str):
         columns = [column.strip() for column in columns.split(",")]
     return {str(column): column for column in columns} if isinstance(columns, list) else columns
@@ -42,5 +42,5 @@ class Table(Strict):
 
 
 def table(caption: str, *columns: str, **keys: object) -> Table:
-    """The caption is the start of a sentence, which goes on to say what was swept."""
+    """Describe a default table. Its caption is the start of a sentence, which goes on to say what was swept."""
     return Table.model_validate({"caption": caption, "columns": list(columns), "limit": 1000, **keys})

@@ -17,6 +17,7 @@ from matplotlib import mathtext, style, ticker
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
@@ -30,7 +31,8 @@ INCHES = {"column": 3.4, "page": 7.0}
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#000000", "#F0E442", "#999999")
 MARKERS = "os^Dv<>Ph"
-_LEGEND_EM, _LEGEND_LETTER, _LEGEND_LINE, _LEGEND_MARGIN = 0.16, 0.052, 0.17, 0.2  # inches, with room to spare
+# The parts of a legend, in inches, with room to spare.
+_LEGEND_EM, _LEGEND_LETTER, _LEGEND_LINE, _LEGEND_MARGIN = 0.16, 0.052, 0.17, 0.2
 _NO_SIZE = [0.0, 0.0]  # unless the user's style sets one, each figure finds its own
 _STYLE: Any = {
     "font.family": ["STIXGeneral", "DejaVu Serif", "DejaVu Sans"],
@@ -61,7 +63,7 @@ _STYLE: Any = {
 
 
 class StyledFigure(Figure):
-    """It is saved in the style in which it was made, with TrueType fonts, wherever `savefig` is called."""
+    """A figure that is saved in the style in which it was made, wherever `savefig` is called."""
 
     def __init__(self, *arguments: Any, **keys: Any) -> None:
         super().__init__(*arguments, **keys)
@@ -75,6 +77,8 @@ class StyledFigure(Figure):
 
 
 class Drawn(NamedTuple):
+    """A figure, with the data that it shows and the words that go with it."""
+
     figure: Figure
     data: pl.DataFrame
     notes: list[str]  # at its foot
@@ -82,11 +86,12 @@ class Drawn(NamedTuple):
 
 
 class NothingToShow(Exception):
-    """Its message says why a default figure is left out."""
+    """A default figure would be empty, and is left out. The message says why."""
 
 
 @contextmanager
 def styled(users_style: Any) -> Iterator[None]:
+    """Within this, figures get the default style, with the user's style file on top of it."""
     with style.context(["default", _STYLE, *filter(None, [users_style])]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
@@ -103,11 +108,12 @@ def mark_size(marks: float, spread: float, least: float, most: float) -> float:
 
 
 def literal(text: str, letters: int = 52) -> str:
+    """Wrap a text into lines, and keep matplotlib from taking any of it for mathematics."""
     return fill(text, letters, max_lines=4).replace("$", r"\$")
 
 
 def label(given: str | None, default: str, letters: int = 44) -> str:
-    """A label from the study may hold $maths$. If that does not parse, it is shown as typed."""
+    """Return the study's label or else the default one. $Maths$ that does not parse is shown as typed."""
     if given and "$" in given and given.count("$") % 2 == 0:
         try:
             mathtext.MathTextParser("path").parse(given)
@@ -137,6 +143,7 @@ def panels(
 
 
 def name_axes(axes: Sequence[Axes], x: str, y: str) -> None:
+    """Label the axes of the panels at the bottom and at the left."""
     for i, panel in enumerate(axes):
         panel.set_xlabel(x if i >= len(axes) - 2 else "")
         panel.set_ylabel(y if i % 2 == 0 else "")
@@ -182,8 +189,12 @@ def tidy(axis: Axis, whole: bool) -> None:
         axis.set_minor_locator(ticker.NullLocator())
 
 
-def say_empty(panel: Axes, words: str = "No rows to show.") -> None:
-    panel.text(0.5, 0.5, words, transform=panel.transAxes, ha="center", va="center")
+def colour_bar(figure: Figure, axes: Sequence[Axes], scale: ScalarMappable, title: str, whole: bool) -> None:
+    tidy(figure.colorbar(scale, ax=axes, label=title, aspect=25).ax.yaxis, whole)
+
+
+def say_empty(panel: Axes) -> None:
+    panel.text(0.5, 0.5, "No rows to show.", transform=panel.transAxes, ha="center", va="center")
     panel.tick_params(which="both", left=False, bottom=False, labelleft=False, labelbottom=False)
 
 
@@ -197,7 +208,7 @@ def finish(drawn: Drawn, size: tuple[float, float] | None) -> None:
 
 
 def preview(figure: Figure, scale: float) -> bytes | None:
-    """Return a PNG that can be shrunk to this scale, if the saved one would then show false bands."""
+    """Return a PNG for the report, which shrinks it to this scale, if the saved one would then show false bands."""
     pictures = figure.findobj(Cells)
     dpi = mpl.rcParams["savefig.dpi"]
     grain = 1 / scale
@@ -232,12 +243,12 @@ def warm_up() -> None:
     with styled(None):
         figure = Figure((1, 1))
         figure.text(0, 0, "n $n$")
-        FigureCanvasAgg(figure).draw()
+        FigureCanvasAgg(figure).draw()  # type: ignore[no-untyped-call]
     import_module("matplotlib.backends.backend_pdf")
 
 
 def save(draft: Draft, stem: str, figure: Figure, data: pl.DataFrame) -> None:
-    """Call it within `styled`. The figure's layout is then fixed."""
+    """Save a figure as PNG and PDF, with its data. Call it within `styled`. The figure's layout is then fixed."""
     _lay_out(figure)
     with draft.writing(f"{stem}.png") as path:
         _save_png(figure, path)

@@ -48,7 +48,10 @@ def _resampled(cells: Array, edges: Array, pixels: range, grain: float) -> Array
 
 
 class Cells(AxesImage):
-    """`colours[j, i]` is the RGBA, in bytes, between xs[i] and xs[i + 1] and between ys[j] and ys[j + 1]."""
+    """A picture of cells.
+
+    `colours[j, i]` is the RGBA, in bytes, between xs[i] and xs[i + 1] and between ys[j] and ys[j + 1].
+    """
 
     grain = 1.0  # how many pixels will be seen as one
 
@@ -56,7 +59,9 @@ class Cells(AxesImage):
         is_even = all(np.allclose(np.diff(edges), edges[1] - edges[0]) for edges in (xs, ys))
         # With "none", a PDF holds the cells themselves, and `make_image` is asked not to resample them.
         super().__init__(panel, interpolation="none" if is_even else "nearest", origin="lower")
-        self._colours, self._xs, self._ys = colours, xs, ys
+        self._colours = colours
+        self._xs = xs
+        self._ys = ys
         self.set_data(colours)
         panel.add_image(self)
         self.set_clip_path(panel.patch)

@@ -14,13 +14,16 @@ from nimsweep.publish.figures import canvas, plots
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
+from nimsweep.study.sweep import Sweep
 
-_PANELS, _NAMED_ROWS = 6, 50
+_PANELS = 6  # at most
+_NAMED_ROWS = 50  # more games than this make a histogram
 _DASHES = ("-", (0, (5, 1.5)), (0, (1.5, 1.2)), (0, (5, 1.2, 1.2, 1.2)))
 _INCHES_A_ROW = 0.14
 
 
 def _names(tables: MergedTables, rows: pl.DataFrame, columns: list[str]) -> pl.Series:
+    """Name each row by these columns."""
     if not columns:
         return pl.Series([""] * len(rows))
     distinct = rows.select(columns).unique(maintain_order=True)
@@ -31,7 +34,7 @@ def _names(tables: MergedTables, rows: pl.DataFrame, columns: list[str]) -> pl.S
 
 
 def _curve(panel: Axes, line: pl.DataFrame, number: int, count: int) -> Line2D:
-    """Curves that coincide still show, by their dashes and their staggered marks."""
+    """Draw one of `count` curves. Those that coincide still show, by their dashes and their staggered marks."""
     marks: Any = {"marker": canvas.MARKERS[number], "ms": 3, "mew": 0, "c": canvas.colour(number), "lw": 0.9}
     marks["ls"] = _DASHES[number % len(_DASHES)]
     if len(line) > 20:
@@ -61,7 +64,8 @@ def _as_curves(tables: MergedTables, spec: Curves, data: pl.DataFrame) -> Figure
     return figure
 
 
-def _at_the_end(tables: MergedTables, spec: Curves, data: pl.DataFrame) -> Figure:
+def _at_the_last_size(tables: MergedTables, spec: Curves, data: pl.DataFrame) -> Figure:
+    """Draw a dot for each game, or a histogram if they are too many to name."""
     titles, names = (data[column].unique(maintain_order=True).to_list() for column in ("panel", "color"))
     figure, axes = canvas.panels(titles)
     for panel, title in zip(axes, titles):
@@ -92,9 +96,19 @@ def _label_for_panels(tables: MergedTables, games: pl.DataFrame) -> list[str]:
     return []
 
 
+def _caption(sweep: Sweep, spec: Curves, as_curves: bool) -> str:
+    noun = wording.noun(sweep, spec.y)
+    if as_curves:
+        return f"The {noun} against the {wording.noun(sweep, spec.x)}, in {wording.scope(sweep)}."
+    last = sweep.presentation.headline_rows()
+    return f"The {noun} of each game with {wording.name(sweep, last, last)}, in {wording.scope(sweep)}."
+
+
 def draw(tables: MergedTables, spec: Curves) -> Drawn:
-    sweep, last = tables.sweep, tables.sweep.presentation.headline_rows()
+    sweep = tables.sweep
+    last = tables.sweep.presentation.headline_rows()
     columns = [name for name in sweep.measure.axes() if name != spec.x]
+    # No column of a table has a name that starts with a space.
     table = tables.rows.select(*dict.fromkeys([*sweep.varied, *columns, spec.x]), **{" y": spec.y}).drop_nulls(" y")
     ends = table.filter(**last).collect()
     columns = [name for name in columns if ends[name].n_unique() > 1]
@@ -102,9 +116,11 @@ def draw(tables: MergedTables, spec: Curves) -> Drawn:
     across = _label_for_panels(tables, ends.select(columns)) if games > FEW and len(columns) > 1 else []
     as_curves = (games <= FEW or bool(across)) and table.select(pl.col(spec.x).n_unique()).collect().item() > 1
     rows = table.collect() if as_curves else ends
-    if not len(rows) or not rows[" y"].max():
+    if rows.is_empty():
+        raise NothingToShow("there are no rows")
+    if not rows[" y"].max():
         zero = "0 throughout" if as_curves else f"0 with {wording.name(sweep, last, last)}"
-        raise NothingToShow(f"the {wording.noun(sweep, spec.y)} is {zero}" if len(rows) else "there are no rows")
+        raise NothingToShow(f"the {wording.noun(sweep, spec.y)} is {zero}")
     if len(rows) == 1:
         raise NothingToShow("there is only one row to draw")
     data = pl.DataFrame({
@@ -113,13 +129,11 @@ def draw(tables: MergedTables, spec: Curves) -> Drawn:
         "y": rows[" y"],
         "color": _names(tables, rows, [name for name in columns if name not in across]),
     })  # fmt: skip
-    noun, notes = wording.noun(sweep, spec.y), []
-    if as_curves:
-        if spec.ylog and (zeros := int((data["y"] <= 0).sum())):
-            data, notes = data.filter(pl.col("y") > 0), [f"Without {plural(zeros, 'point')} at 0, on a log scale."]
-        figure, caption = _as_curves(tables, spec, data), f"The {noun} against the {wording.noun(sweep, spec.x)}"
-    else:
-        figure = _at_the_end(tables, spec, data)
-        caption = f"The {noun} of each game with {wording.name(sweep, last, last)}"
-    data = data if data["panel"].n_unique() > 1 else data.drop("panel")
-    return Drawn(figure, data, notes, f"{caption}, in {wording.scope(sweep)}.")
+    notes = []
+    if as_curves and spec.ylog and (zeros := int((data["y"] <= 0).sum())):
+        data = data.filter(pl.col("y") > 0)
+        notes.append(f"Without {plural(zeros, 'point')} at 0, on a log scale.")
+    figure = _as_curves(tables, spec, data) if as_curves else _at_the_last_size(tables, spec, data)
+    if data["panel"].n_unique() <= 1:
+        data = data.drop("panel")
+    return Drawn(figure, data, notes, _caption(sweep, spec, as_curves))

@@ -1,4 +1,7 @@
-"""Figures that count every row, kept or not. They show exact values where those are few, and else bins."""
+"""Figures that count every row, kept or not. They show exact values where those are few, and else bins.
+
+A bin is a row with `low`, `high` and `count`. The bin of the rows without a value has a null for `low`.
+"""
 
 import numpy as np
 import polars as pl
@@ -47,11 +50,13 @@ def _groups_in_a_column(bins: pl.DataFrame, group: str) -> int:
 
 
 def _cells(bins: pl.DataFrame, group: str, step: int) -> pl.DataFrame:
+    """Add up the bins of each `step` successive groups, and place them at the middle one."""
     x = (pl.col(group) - 1) // step * step + (step + 1) / 2
     return bins.group_by(x, "low", "high").agg(pl.col("count").sum()).sort(group, "low")
 
 
-def _spread(panel: Axes, cells: pl.DataFrame, scale: ScalarMappable, step: int) -> None:
+def _shade(panel: Axes, cells: pl.DataFrame, scale: ScalarMappable, step: int) -> None:
+    """Draw the bins as a picture, in which the colour of each is its count."""
     x, low, high, count = (column.to_numpy() for column in cells)
     xs, ys = np.unique(x), np.unique([low, high])
     grid = np.zeros((len(ys) - 1, len(xs)))
@@ -61,7 +66,7 @@ def _spread(panel: Axes, cells: pl.DataFrame, scale: ScalarMappable, step: int) 
 
 
 def _dots(panel: Axes, cells: pl.DataFrame, colours: Colours, size: float) -> None:
-    """A bin of several values is drawn as a stroke over them all."""
+    """Draw a dot for each bin of one value, and a stroke over each bin of several."""
     x, low, high, _ = (column.to_numpy() for column in cells)
     shades = colours.of_each(cells["count"])
     single = high - low <= 1
@@ -69,10 +74,11 @@ def _dots(panel: Axes, cells: pl.DataFrame, colours: Colours, size: float) -> No
     panel.vlines(x[~single], low[~single] - 0.5, high[~single] - 0.5, shades[~single], lw=size)
 
 
-def _scale(panel: Axes, which: str, bins: pl.DataFrame) -> None:
-    """Whole numbers go on a log scale once they spread widely, with room for 0."""
+def _choose_scale(panel: Axes, which: str, bins: pl.DataFrame) -> None:
+    """Put whole numbers on a log scale once they spread widely, with room for 0."""
     low, high = bins.select(pl.col("low").min(), pl.col("high").max()).row(0)
-    set_scale, set_limits = getattr(panel, f"set_{which}scale"), getattr(panel, f"set_{which}lim")
+    set_scale = getattr(panel, f"set_{which}scale")
+    set_limits = getattr(panel, f"set_{which}lim")
     if high <= _FEW_VALUES or high <= 10 * low:
         return
     if low:
@@ -84,10 +90,13 @@ def _scale(panel: Axes, which: str, bins: pl.DataFrame) -> None:
 
 
 def _against_group(tables: MergedTables, quantity: str, figure: Figure, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
-    everything, group = pl.concat(bins for _, bins in parts), tables.sweep.measure.group
+    """Draw the quantity against the group, such as the period against the largest move."""
+    everything = pl.concat(bins for _, bins in parts)
+    group = tables.sweep.measure.group
     step = _groups_in_a_column(everything, group)
     cells = [_cells(bins, group, step) for _, bins in parts]
-    counts, axes = pl.concat(cells)["count"], [panel for panel, _ in parts]
+    counts = pl.concat(cells)["count"]
+    axes = [panel for panel, _ in parts]
     as_dots = len(counts) <= _POINTS * len(parts)
     colours = Colours(counts, log=True, ordered=True)
     size = canvas.mark_size(len(counts) / len(parts), 45, least=1.5, most=4)
@@ -96,17 +105,17 @@ def _against_group(tables: MergedTables, quantity: str, figure: Figure, parts: l
         if len(part) and as_dots:
             _dots(panel, part, colours, size)
         elif len(part):
-            _spread(panel, part, scale, step)
+            _shade(panel, part, scale, step)
         unsure = tables.records.filter(pl.col("unproved") > 0, record=quantity, **variant)
         if len(unsure):
             panel.plot(unsure[group], unsure[quantity], "^", c=canvas.colour(3), ms=3)
-    _scale(panel, "y", everything)
+    _choose_scale(panel, "y", everything)
     canvas.tidy(panel.xaxis, whole=True)
     canvas.tidy(panel.yaxis, whole=True)
-    canvas.name_axes(axes, tables.heading(group), tables.heading(quantity))
-    counted = f"number of {wording.unit(tables.sweep)}s"
+    canvas.name_axes(axes, tables.sweep.heading(group), tables.sweep.heading(quantity))
+    counted = f"number of {tables.sweep.presentation.row_noun()}s"
     if not as_dots:
-        canvas.tidy(figure.colorbar(scale, ax=axes, label=counted, aspect=25).ax.yaxis, whole=True)
+        canvas.colour_bar(figure, axes, scale, counted, whole=True)
     elif colours.classes != [1]:
         listed = [] if colours.scale else colours.classes
         dots = {count: Line2D([], [], c=colours.of(count), marker="o", ls="", ms=4, mew=0) for count in listed}
@@ -114,8 +123,11 @@ def _against_group(tables: MergedTables, quantity: str, figure: Figure, parts: l
 
 
 def _distribution(tables: MergedTables, quantity: str, parts: list[tuple[Axes, pl.DataFrame]]) -> None:
-    whole, unit = tables.sweep.schema[quantity] == "int", wording.unit(tables.sweep)
-    everything, heights = pl.concat(bins for _, bins in parts), []
+    """Draw how many rows have each value: as bars, as stems, or as steps over wide bins."""
+    whole = tables.sweep.schema[quantity] == "int"
+    unit = tables.sweep.presentation.row_noun()
+    everything = pl.concat(bins for _, bins in parts)
+    heights = []
     averaged = everything.select((pl.col("high") - pl.col("low")).max()).item() > 1
     for panel, bins in parts:
         low, high, count = (bins[name].to_numpy() for name in ("low", "high", "count"))
@@ -131,7 +143,7 @@ def _distribution(tables: MergedTables, quantity: str, parts: list[tuple[Axes, p
             panel.vlines(low, 0, count, lw=1.2)
             panel.plot(low, count, "o", ms=2.5 if len(everything) < 60 else 0, mew=0)
     if whole:
-        _scale(panel, "x", everything)
+        _choose_scale(panel, "x", everything)
     if max(heights) > 100 * min(heights):
         panel.set_yscale("log")
         panel.set_ylim(min(heights) / 3, max(heights) * 2)
@@ -144,6 +156,7 @@ def _distribution(tables: MergedTables, quantity: str, parts: list[tuple[Axes, p
 
 
 def _binned(tables: MergedTables, spec: Binned) -> pl.DataFrame:
+    """Return the bins of the summary."""
     data = tables.summary.filter(quantity=spec.quantity)
     if spec.against_group:
         return data
@@ -152,11 +165,13 @@ def _binned(tables: MergedTables, spec: Binned) -> pl.DataFrame:
 
 
 def _caption(tables: MergedTables, spec: Binned, known: pl.DataFrame) -> str:
-    sweep, noun = tables.sweep, wording.noun(tables.sweep, spec.quantity)
+    sweep = tables.sweep
+    noun = wording.noun(tables.sweep, spec.quantity)
+    unit = sweep.presentation.row_noun()
     if spec.against_group:
-        caption = f"The {noun} of each {wording.unit(sweep)} against its {tables.heading(sweep.measure.group)}"
+        caption = f"The {noun} of each {unit} against its {sweep.heading(sweep.measure.group)}"
     else:
-        caption = f"How many {wording.unit(sweep)}s have each {noun}"
+        caption = f"How many {unit}s have each {noun}"
     widest = known.select((pl.col("high") - pl.col("low")).max()).item()
     if sweep.schema[spec.quantity] == "int":
         bins = " Above 31, values are counted in bins, 16 to each doubling." if widest > 1 else ""
@@ -165,24 +180,52 @@ def _caption(tables: MergedTables, spec: Binned, known: pl.DataFrame) -> str:
     return f"{caption}, in {wording.scope(sweep)}.{bins}"
 
 
-def draw(tables: MergedTables, spec: Binned) -> Drawn:
-    sweep, variants, noun = tables.sweep, wording.variants(tables.sweep), wording.noun(tables.sweep, spec.quantity)
-    keys = [*sweep.varied, sweep.measure.group] if spec.against_group else list(sweep.varied)
-    exact = _exact(tables, spec.quantity, keys, _POINTS if spec.against_group else _STEMS)
-    data = _binned(tables, spec) if exact is None else exact
+def _refuse_a_dull_figure(tables: MergedTables, spec: Binned, data: pl.DataFrame) -> None:
+    """Raise `NothingToShow` if there is no value to draw, or only one."""
+    sweep = tables.sweep
+    unit = sweep.presentation.row_noun()
+    noun = wording.noun(sweep, spec.quantity)
     known = data.drop_nulls("low")
-    unit, notes = wording.unit(sweep), []
-    unproved = int(data["count"].sum()) - int(known["count"].sum())
-    if not len(known):
+    if known.is_empty():
         raise NothingToShow(f"no {unit} has a known {noun}" if len(data) else "there are no rows")
+    some_unknown = len(known) < len(data)
     low, high = known.select(pl.col("low").min(), pl.col("high").max()).row(0)
     if sweep.measure.records and high - low <= _width_of_a_value(tables, spec.quantity):
-        raise NothingToShow(
-            f"every {'known ' if unproved else ''}{noun} is {wording.number(int(low) if low == int(low) else low)}"
-        )
+        value = wording.number(int(low) if low == int(low) else low)
+        raise NothingToShow(f"every {'known ' if some_unknown else ''}{noun} is {value}")
     if spec.against_group and len(groups := known[sweep.measure.group].unique()) == 1:
-        among = f" with a known {noun}" if unproved else ""
-        raise NothingToShow(f"the {tables.heading(sweep.measure.group)} of every {unit}{among} is {groups.item():,}")
+        among = f" with a known {noun}" if some_unknown else ""
+        raise NothingToShow(f"the {sweep.heading(sweep.measure.group)} of every {unit}{among} is {groups.item():,}")
+
+
+def _notes(tables: MergedTables, spec: Binned, data: pl.DataFrame, is_exact: bool) -> list[str]:
+    sweep = tables.sweep
+    unit = sweep.presentation.row_noun()
+    notes = []
+    unproved = int(data.filter(pl.col("low").is_null())["count"].sum())
+    if unproved and sweep.measure.only_observes():
+        notes.append(f"Without {plural(unproved, unit)} with no observed period.")
+    elif unproved:
+        notes.append(f"Without {plural(unproved, 'unproved ' + unit)}.")
+    if not is_exact and sweep.schema[spec.quantity] == "float":
+        notes.append(f"Values are rounded down to multiples of 1/{FRACTION_BINS}.")
+    if spec.against_group and len(tables.records.filter(pl.col("unproved") > 0, record=spec.quantity)):
+        notes.append("A triangle marks a record that one of them may beat.")
+    if spec.against_group and (step := _groups_in_a_column(data.drop_nulls("low"), sweep.measure.group)) > 1:
+        notes.append(f"A column holds {step:,} successive values of the {sweep.heading(sweep.measure.group)}.")
+    return notes
+
+
+def draw(tables: MergedTables, spec: Binned) -> Drawn:
+    sweep = tables.sweep
+    if spec.against_group:
+        exact = _exact(tables, spec.quantity, [*sweep.varied, sweep.measure.group], _POINTS)
+    else:
+        exact = _exact(tables, spec.quantity, list(sweep.varied), _STEMS)
+    data = _binned(tables, spec) if exact is None else exact
+    _refuse_a_dull_figure(tables, spec, data)
+    known = data.drop_nulls("low")
+    variants = wording.variants(sweep)
     figure, axes = canvas.panels(list(variants))
     parts = [(panel, known.filter(True, **variant)) for panel, variant in zip(axes, variants.values())]
     if spec.against_group:
@@ -190,16 +233,6 @@ def draw(tables: MergedTables, spec: Binned) -> Drawn:
     else:
         _distribution(tables, spec.quantity, parts)
     for panel, bins in parts:
-        if not len(bins):
+        if bins.is_empty():
             canvas.say_empty(panel)
-    if unproved and sweep.measure.only_observes():
-        notes.append(f"Without {plural(unproved, unit)} with no observed period.")
-    elif unproved:
-        notes.append(f"Without {plural(unproved, 'unproved ' + unit)}.")
-    if exact is None and sweep.schema[spec.quantity] == "float":
-        notes.append(f"Values are rounded down to multiples of 1/{FRACTION_BINS}.")
-    if spec.against_group and len(tables.records.filter(pl.col("unproved") > 0, record=spec.quantity)):
-        notes.append("A triangle marks a record that one of them may beat.")
-    if spec.against_group and (step := _groups_in_a_column(known, sweep.measure.group)) > 1:
-        notes.append(f"A column holds {step:,} successive values of the {tables.heading(sweep.measure.group)}.")
-    return Drawn(figure, data, notes, _caption(tables, spec, known))
+    return Drawn(figure, data, _notes(tables, spec, data, exact is not None), _caption(tables, spec, known))

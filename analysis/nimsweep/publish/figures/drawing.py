@@ -1,14 +1,29 @@
 """Draw any figure of a sweep, with its caption."""
 
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned, Curves, Figure, Gallery, Limits, Tiles
-from nimsweep.publish.figures import canvas, curves, distributions, limiting_densities, plots, sequence_pictures, tiles
+from nimsweep.publish.figures import (
+    bitmaps,
+    canvas,
+    curves,
+    distributions,
+    limiting_densities,
+    plots,
+    sequence_pictures,
+    tiles,
+)
 from nimsweep.publish.figures.canvas import Drawn, NothingToShow
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 
 
-def _of_the_study(tables: MergedTables, spec: Figure, is_default: bool) -> Drawn:
-    drawn = sequence_pictures.draw(tables, spec) if spec.of_sequences else plots.draw(tables.of(spec.source), spec)
+def _by_kind(tables: MergedTables, spec: Figure, is_default: bool) -> Drawn:
+    """Draw a figure that has a `kind`, as those of a study do. Its own `caption` replaces the one that is made."""
+    if spec.kind == "bitmap":
+        drawn = bitmaps.draw(tables, spec)
+    elif spec.kind == "sequence":
+        drawn = sequence_pictures.draw(tables, spec)
+    else:
+        drawn = plots.draw(tables.of(spec.source), spec)
     if is_default and len(drawn.data) < 2:
         among = f", among the rows with {spec.where.text}" if spec.where else ""
         raise NothingToShow(f"there are fewer than two points to draw{among}")
@@ -23,7 +38,7 @@ def _of_the_study(tables: MergedTables, spec: Figure, is_default: bool) -> Drawn
 
 
 def draw(tables: MergedTables, name: str, spec: AnyFigure) -> Drawn:
-    """Call it within `canvas.styled`. Raise `NothingToShow` for a default figure that would be empty."""
+    """Draw a figure, within `canvas.styled`. Raise `NothingToShow` for a default figure that would be empty."""
     match spec:
         case Binned():
             drawn = distributions.draw(tables, spec)
@@ -36,6 +51,6 @@ def draw(tables: MergedTables, name: str, spec: AnyFigure) -> Drawn:
         case Tiles():
             drawn = tiles.draw(tables, spec)
         case Figure():
-            drawn = _of_the_study(tables, spec, is_default=name not in tables.sweep.keys.figures)
+            drawn = _by_kind(tables, spec, is_default=name not in tables.sweep.keys.figures)
     canvas.finish(drawn, spec.size if isinstance(spec, Figure) else None)
     return drawn

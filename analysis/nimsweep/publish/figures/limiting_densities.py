@@ -24,20 +24,21 @@ def _line(tables: MergedTables, result: Result) -> str:
 
 
 def draw(tables: MergedTables) -> Drawn:
-    """Each game has a line, with a mark for each series."""
+    """Draw a line for each game, with a mark for each series."""
     found = [result for result in formulas.found(tables) if result.growth]
     lines = list(dict.fromkeys(_line(tables, result) for result in found))[:_MOST_LINES]
     points = [
-        (_line(tables, r), limiting_densities.series_name(tables, r), str(r.limit))
-        for r in found
-        if r.limit is not None
+        (_line(tables, result), limiting_densities.series_name(tables, result), str(result.limit))
+        for result in found
+        if result.limit is not None
     ]
     data = pl.DataFrame(points, dict.fromkeys(("game", "series", "limit"), pl.String), orient="row")
     if data.is_empty():
         raise NothingToShow("no formula gives a limit")
     figure, (panel,) = canvas.panels([""])
     figure.set_figheight(0.8 + _INCHES_A_LINE * len(lines))
-    colours, handles = Colours(data["series"]), {}
+    colours = Colours(data["series"])
+    handles = {}
     for place, series in enumerate(colours.classes):
         shown = data.filter(pl.col("game").is_in(lines), series=series)
         shift = 0.6 * ((place + 0.5) / len(colours.classes) - 0.5)  # so that equal limits do not hide each other

@@ -23,7 +23,7 @@ _RASTER = 3000  # more points than this become an image within the PDF
 _CELLS = 2000  # the most along one side of a heat map
 
 
-def _series(data: pl.DataFrame) -> Iterator[tuple[Any, pl.DataFrame]]:
+def _by_colour(data: pl.DataFrame) -> Iterator[tuple[Any, pl.DataFrame]]:
     if "color" not in data.columns:
         yield None, data
         return
@@ -32,14 +32,15 @@ def _series(data: pl.DataFrame) -> Iterator[tuple[Any, pl.DataFrame]]:
 
 
 def _scatter(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
-    size, raster = canvas.mark_size(len(everything), 60, least=0.5, most=3.2), len(everything) > _RASTER
+    size = canvas.mark_size(len(everything), 60, least=0.5, most=3.2)
+    raster = len(everything) > _RASTER
     if colours.scale:
         data = data.sort("color", maintain_order=True)
         shades = colours.of_each(data["color"])
         panel.scatter(data["x"], data["y"], c=shades, s=size**2, linewidths=0, rasterized=raster)
         return {}
     handles = {}
-    for value, part in sorted(_series(data), key=lambda series: -len(series[1])):  # the rare ones on top
+    for value, part in sorted(_by_colour(data), key=lambda series: -len(series[1])):  # the rare ones on top
         look: Any = {"marker": colours.marker(value), "color": colours.of(value), "ls": "", "mew": 0}
         panel.plot(part["x"], part["y"], ms=size, rasterized=raster, **look)
         handles[value] = Line2D([], [], ms=4, **look)
@@ -67,8 +68,9 @@ def _zigzags(data: pl.DataFrame) -> bool:
 def _line(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
     handles: Handles = {}
     slopes: Handles = {}
-    for value, part in _series(data):
-        x, y, several = part["x"], part["y"], "group" in part.columns and part["group"].n_unique() > 1
+    for value, part in _by_colour(data):
+        x, y = part["x"], part["y"]
+        several = "group" in part.columns and part["group"].n_unique() > 1
         if several:  # one path, broken between groups
             part = part.sort("group", maintain_order=True)
             breaks = np.flatnonzero(np.diff(part["group"].rle_id())) + 1
@@ -94,7 +96,8 @@ def _line(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Co
 
 
 def _bin_edges(x: pl.Series, spec: Figure) -> Array:
-    low, high, whole = float(x.min()), float(x.max()), x.dtype.is_integer()  # type: ignore[arg-type]
+    low, high = float(x.min()), float(x.max())  # type: ignore[arg-type]
+    whole = x.dtype.is_integer()
     count = spec.bins or 60
     if spec.xlog:
         edges = np.geomspace(low, high + 1 if whole else high * 1.001, count + 1)
@@ -106,8 +109,9 @@ def _bin_edges(x: pl.Series, spec: Figure) -> Array:
 
 
 def _histogram(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
-    edges, handles = _bin_edges(everything["x"], spec), {}
-    for value, part in _series(data):
+    edges = _bin_edges(everything["x"], spec)
+    handles = {}
+    for value, part in _by_colour(data):
         counts = np.histogram(part["x"], edges, weights=part["count"])[0]
         handles[value] = panel.stairs(
             counts, edges, fill=value is None, color=colours.of(value), lw=int(value is not None)
@@ -141,6 +145,7 @@ def _heatmap(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours:
     return {} if colours.scale else {value: Patch(color=colours.of(value)) for value in data["color"].unique()}
 
 
+# Each draws `data` in one panel. `everything` is the data of all the panels, so that they look alike.
 _KINDS: dict[str, Callable[..., Handles]] = {
     "scatter": _scatter,
     "line": _line,
@@ -150,9 +155,11 @@ _KINDS: dict[str, Callable[..., Handles]] = {
 
 
 def _one_per_cell(data: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
+    """Fold the rows that share a cell of a heat map into one, and add a note if that hides some."""
     if "color" not in data.columns:
         return data.with_columns(color=pl.col("count"))
-    color, named = pl.col("color"), data["color"].dtype == pl.String
+    color = pl.col("color")
+    named = data["color"].dtype == pl.String
     folded = pl.when(pl.len() > 1).then(pl.lit("several")).otherwise(color.first()) if named else color.max()
     cells = data.group_by("panel", "x", "y", maintain_order=True).agg(folded.alias("color"), pl.col("count").sum())
     if len(cells) < len(data) and not named:
@@ -161,7 +168,7 @@ def _one_per_cell(data: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
 
 
 def _origin(values: pl.Series | None, log: bool) -> int:
-    """Whole numbers that floats could not tell apart are drawn as their distance from the least."""
+    """Return what to subtract from whole numbers that floats could not tell apart, and else 0."""
     if values is None or values.is_empty() or not values.dtype.is_integer() or log:
         return 0
     low, high = int(values.to_numpy().min()), int(values.to_numpy().max())
@@ -169,16 +176,16 @@ def _origin(values: pl.Series | None, log: bool) -> int:
 
 
 def _axis_words(tables: MergedTables, spec: Figure) -> dict[str, str]:
-    """An axis or a colour with no expression counts rows."""
-    counted = f"number of {wording.unit(tables.sweep)}s"
-    if tables.group is not None:
-        counted = "number of groups"
+    """Return the words for x, y and the colour. One that has no expression counts rows."""
+    counted = f"number of {tables.sweep.presentation.row_noun()}s" if tables.group is None else "number of groups"
     named = {key: wording.noun(tables.sweep, expression.text) for key, expression in spec.expressions().items()}
     return dict.fromkeys(("x", "y", "color"), counted) | named
 
 
 def _caption(tables: MergedTables, spec: Figure, words: dict[str, str]) -> str:
-    x, y, colour = spec.xlabel or words["x"], spec.ylabel or words["y"], spec.colorlabel or words["color"]
+    x = spec.xlabel or words["x"]
+    y = spec.ylabel or words["y"]
+    colour = spec.colorlabel or words["color"]
     if spec.kind == "heatmap":
         caption = f"A map of the {colour} by {x} and {y}"
     else:
@@ -189,9 +196,11 @@ def _caption(tables: MergedTables, spec: Figure, words: dict[str, str]) -> str:
 
 
 def draw(tables: MergedTables, spec: Figure) -> Drawn:
-    found, titles = points.collect(tables, spec), list(wording.variants(tables.sweep))
+    found = points.collect(tables, spec)
+    titles = list(wording.variants(tables.sweep))
     data = _one_per_cell(found.data, found.notes) if spec.kind == "heatmap" else found.data
-    stored, origins = data if len(titles) > 1 else data.drop("panel"), {}
+    stored = data if len(titles) > 1 else data.drop("panel")
+    origins = {}
     for key in ("x", "y"):
         if origin := _origin(data.get_column(key, default=None), getattr(spec, f"{key}log")):
             data = data.with_columns(pl.col(key) - origin)

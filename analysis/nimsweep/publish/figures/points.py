@@ -15,9 +15,9 @@ from nimsweep.measures.presentation.figure_specs import FEW, Figure
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
 
-MOST = 400_000
-GRID = 800
-CLASSES = 60
+MOST = 400_000  # different points, beyond which they are snapped
+GRID = 800  # steps along each axis of the grid
+CLASSES = 60  # the most that text may give as colours
 
 
 @dataclass
@@ -27,13 +27,18 @@ class Points:
 
 
 class _Collector:
+    """Evaluates a figure's expressions batch by batch, and counts the rows that cannot be drawn."""
+
     def __init__(self, tables: MergedTables, spec: Figure) -> None:
-        self.tables, self.spec = tables, spec
-        self.axes = {key: getattr(spec, f"{key}log") for key in ("x", "y") if getattr(spec, key)}
+        self.tables = tables
+        self.spec = spec
+        self.is_log = {key: getattr(spec, f"{key}log") for key in ("x", "y") if getattr(spec, key)}
         self.undecided = self.nonpositive = 0
 
     def _frame(self, batch: Batch, expressions: dict[str, Expression]) -> pl.DataFrame:
-        columns, known, positive = {}, np.ones(batch.size, bool), np.ones(batch.size, bool)
+        columns = {}
+        known = np.ones(batch.size, bool)
+        positive = np.ones(batch.size, bool)
         for key, expression in expressions.items():
             values, undecided = expression.evaluate(batch)
             known &= ~undecided
@@ -52,6 +57,7 @@ class _Collector:
         return pl.DataFrame(columns).filter(known & positive)
 
     def frames(self) -> Iterator[pl.DataFrame]:
+        """Yield the points of each batch. Each pass counts anew."""
         self.undecided = self.nonpositive = 0
         expressions = {key: value for key, value in self.spec.expressions().items() if key != "where"}
         for title, variant in wording.variants(self.tables.sweep).items():
@@ -60,26 +66,32 @@ class _Collector:
                 yield frame.select("panel", *expressions, "count")
 
     def snap(self, key: str, low: float, high: float) -> pl.Expr:
+        """Return an expression that rounds an axis to the grid."""
         column = pl.col(key).cast(pl.Float64)
-        if self.axes[key]:
-            column, low, high = column.log(), math.log(low), math.log(high)
-        step = (high - low) / (GRID if len(self.axes) > 1 else GRID**2) or 1
+        if self.is_log[key]:
+            column = column.log()
+            low = math.log(low)
+            high = math.log(high)
+        step = (high - low) / (GRID if len(self.is_log) > 1 else GRID**2) or 1
         column = ((column - low) / step).round() * step + low
-        return column.exp() if self.axes[key] else column
+        return column.exp() if self.is_log[key] else column
 
 
 def _counted(frames: list[pl.DataFrame], largest_color: bool = False) -> pl.DataFrame:
+    """Merge equal points, and add up their counts."""
     if largest_color:
         return pl.concat(frames).group_by(pl.exclude("color", "count")).agg(pl.max("color"), pl.sum("count"))
     return pl.concat(frames).group_by(pl.exclude("count")).agg(pl.sum("count"))
 
 
 def collect(tables: MergedTables, spec: Figure) -> Points:
+    """Return the points to draw, with notes on what they leave out. Too many take a second pass, to snap them."""
     collector = _Collector(tables, spec)
     points: list[pl.DataFrame] = []
-    extremes, snapped = [], False
+    extremes = []
+    snapped = False
     for frame in collector.frames():
-        extremes += [frame.select(pl.col(*collector.axes).min()), frame.select(pl.col(*collector.axes).max())]
+        extremes += [frame.select(pl.col(*collector.is_log).min()), frame.select(pl.col(*collector.is_log).max())]
         if not snapped:
             points = [_counted([*points, frame])]
             snapped = len(points[0]) > MOST
@@ -87,7 +99,8 @@ def collect(tables: MergedTables, spec: Figure) -> Points:
         # Only a colour bar can show one number for a cell; classes and counts must stay apart.
         color = points[0].get_column("color", default=None)
         shaded = color is not None and color.dtype.is_numeric() and color.n_unique() > FEW
-        points, numeric = [], shaded and spec.kind in ("scatter", "heatmap")
+        points = []
+        numeric = shaded and spec.kind in ("scatter", "heatmap")
         snaps = [collector.snap(c.name, c.min(), c.max()) for c in pl.concat(extremes)]  # type: ignore[arg-type]
         for frame in collector.frames():
             points = [_counted([*points, frame.with_columns(snaps)], numeric)]

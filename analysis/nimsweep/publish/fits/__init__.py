@@ -1,1 +1,5 @@
-"""The formulas that `fit:` conjectures, and the limiting densities that follow from them."""
+"""The formulas that `fit:` conjectures.
+
+`quasi_polynomials` is the mathematics, and `formulas` applies it to a sweep's rows. `conjectures` and
+`limiting_densities` write the sentences, the tables and their captions.
+"""

@@ -5,14 +5,14 @@ from nimsweep.games import registry
 from nimsweep.publish.fits import formulas
 from nimsweep.publish.fits.formulas import Result
 from nimsweep.publish.merged import MergedTables
-from nimsweep.publish.tables.headings import headed
+from nimsweep.publish.tables.headings import default_table
 from nimsweep.publish.tables.printed import PrintedTable
 from nimsweep.publish.text import wording
 from nimsweep.publish.text.notation import Maths
 
 
 def _game(tables: MergedTables, result: Result) -> str:
-    """Name the side of a comparison that a result is of."""
+    """Name the game that a result is of: the sweep's own, or one that it is compared with."""
     sweep = tables.sweep
     for side in sweep.sides:
         if result.quantity in side.columns():
@@ -34,6 +34,7 @@ def split_labels(tables: MergedTables, result: Result) -> tuple[Row, Row]:
 
 
 def series_name(tables: MergedTables, result: Result) -> str:
+    """Name a result's column of the table, which is also its series of marks in the figure."""
     across = split_labels(tables, result)[1]
     return ", ".join(filter(None, [_game(tables, result), wording.name(tables.sweep, across, across)]))
 
@@ -42,15 +43,18 @@ def caption(tables: MergedTables) -> str:
     sides = "".join(f", and in {wording.side_words(tables.sweep, side)}" for side in tables.sweep.sides)
     scope = wording.scope(tables.sweep) + sides
     counts = f"the counts in {scope}{formulas.restriction(tables)}"
-    return f"The conjectured limit of the P-density as the strip grows, from {counts}."
+    return f"The conjectured limit of the P-density as the {tables.sweep.presentation.board} grows, from {counts}."
 
 
-def grid(tables: MergedTables, found: list[Result]) -> PrintedTable:
+def table(tables: MergedTables, found: list[Result]) -> PrintedTable:
+    """Return a table with a line for each game, and a column for each series."""
     lines: dict[str, Row] = {}
     found = [result for result in found if result.growth]
     for result in found:
         labels = split_labels(tables, result)[0]
         lines.setdefault(repr(labels), labels)[series_name(tables, result)] = _cell(result)
     names = list(dict.fromkeys(name for line in lines.values() for name in line))
-    notes = ["No formula means that the counts on these strips confirm none."] if any(not r.fit for r in found) else []
-    return headed(tables, caption(tables), names, [list(map(line.get, names)) for line in lines.values()], notes)
+    notes = []
+    if not all(result.fit for result in found):
+        notes.append(f"No formula means that the counts on these {tables.sweep.presentation.board}s confirm none.")
+    return default_table(tables, caption(tables), names, [list(map(line.get, names)) for line in lines.values()], notes)

@@ -10,8 +10,9 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
-DEGREE, MODULUS = 6, 1000  # the largest tried
-SPARE_IN_CLASS, SPARE = 2, 5  # the fewest confirming points
+DEGREE = 6  # the largest tried
+MODULUS = 1000  # the largest tried
+SPARE_IN_CLASS, SPARE = 2, 5  # the fewest confirming points, in each class and in all
 FEWEST_POINTS = 1 + SPARE
 Polynomial = tuple[Fraction, ...]  # constant term first
 
@@ -35,7 +36,7 @@ class Fit(NamedTuple):
         return None if polynomial is None else sum((c * x**i for i, c in enumerate(polynomial)), Fraction(0))
 
     def coefficient(self, degree: int) -> Fraction | None:
-        """Return that of x^degree, if every class has the same one, and no higher power."""
+        """Return the coefficient of x^degree, if every class has the same one, and no higher power."""
         tops = {(*polynomial[degree:], Fraction(0)) for polynomial in self.polynomials if polynomial}
         if len({top[0] for top in tops}) > 1 or any(any(top[1:]) for top in tops):
             return None
@@ -43,11 +44,13 @@ class Fit(NamedTuple):
 
 
 def interpolate(points: Sequence[Point]) -> Polynomial:
-    """
+    """Return the polynomial of the least degree through these points.
+
     >>> [str(c) for c in interpolate([(1, 1), (2, 3), (3, 6)])]
     ['0', '1/2', '1/2']
     """
-    result, basis = [Fraction(0)] * len(points), [1]  # Newton's form: the basis vanishes on the earlier points
+    result = [Fraction(0)] * len(points)
+    basis = [1]  # Newton's form: the basis vanishes on the earlier points
     for x, y in points:
         so_far, weight = (sum(c * x**i for i, c in enumerate(terms)) for terms in (result, basis))
         for i, c in enumerate(basis):
@@ -57,6 +60,7 @@ def interpolate(points: Sequence[Point]) -> Polynomial:
 
 
 def _agreeing_tail(polynomial: Polynomial, points: Sequence[Point]) -> int:
+    """Count the last points that lie on the polynomial."""
     scale = lcm(*(c.denominator for c in polynomial))
     whole = [int(c * scale) for c in polynomial]
     for agreeing, (x, y) in enumerate(reversed(points)):
@@ -76,7 +80,8 @@ def _fit_class(points: Sequence[Point], middle: int) -> tuple[Polynomial | None,
 
 
 def _fit_modulo(points: Sequence[Point], modulus: int) -> Fit | None:
-    classes, middle = defaultdict(list), points[len(points) // 2].x
+    classes = defaultdict(list)
+    middle = points[len(points) // 2].x
     for point in points:
         classes[point.x % modulus].append(point)
     polynomials: list[Polynomial | None] = [None] * modulus
@@ -87,7 +92,8 @@ def _fit_modulo(points: Sequence[Point], modulus: int) -> Fit | None:
             exception = max(exception, members[before - 1].x)
         if exception >= middle:
             return None
-    covered, used = [x for x, _ in points if x > exception], {r: p for r, p in enumerate(polynomials) if p}
+    covered = [x for x, _ in points if x > exception]
+    used = {r: p for r, p in enumerate(polynomials) if p}
     fitted = sum(map(len, used.values()))
     spare = [sum(x > exception for x, _ in classes[residue]) - len(p) for residue, p in used.items()]
     if min(spare) < SPARE_IN_CLASS or sum(spare) < SPARE:

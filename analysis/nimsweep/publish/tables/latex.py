@@ -15,15 +15,20 @@ from nimsweep.publish.tables import latex_cells
 from nimsweep.publish.tables.latex_cells import Cell, Piece
 from nimsweep.publish.tables.printed import PrintedTable
 
-COLUMN, PAGE = 22.5, 35.0  # what the standard classes have at the least, in two columns and in one
+# The least width of a line in the standard classes.
+COLUMN = 22.5  # with two columns
+PAGE = 35.0  # with one
 PAGE_LINES = 37  # below a caption
 _SHORT = 12  # rows that are not worth setting side by side
-_GAP, _BLOCK_GAP = 1.1, 1.2  # between two columns, and more between two blocks
+_GAP = 1.1  # between two columns
+_BLOCK_GAP = 1.2  # more between two blocks
 _SPACE = 0.34
-_LETTERS_AN_EM, _CAPTION_LINES = 1.7, 4  # a longer caption takes lines from the table
+_LETTERS_AN_EM = 1.7
+_CAPTION_LINES = 4  # a longer caption takes lines from the table
 _LEAST_WRAPPED = 6.0
 _FLOATS_IN_A_ROW = 12  # LaTeX can hold back only so many
 _RAGGED = {"r": r"\raggedleft ", "l": r"\raggedright "}
+_NEEDS = r"% Needs \usepackage{booktabs}"
 _PREAMBLE = r"\setlength{\tabcolsep}{0.5em}"
 _AT_MOST = r"\def\atmost#1#2{\ifdim#1<\dimexpr#2\relax#1\else\dimexpr#2\relax\fi}"
 
@@ -37,6 +42,7 @@ class _Column(NamedTuple):
 
 
 def _stacked(words: list[list[Piece]], room: float, side: str) -> Piece:
+    """Set a heading in as many lines as it needs."""
     lines: list[Piece] = []
     for word in words:
         for place, piece in enumerate(word):
@@ -51,18 +57,22 @@ def _stacked(words: list[list[Piece]], room: float, side: str) -> Piece:
     return Piece(rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stack}\end{{tabular}}", max(line.width for line in lines))
 
 
-def _columns(grid: PrintedTable) -> list[_Column]:
+def _columns(printed: PrintedTable) -> list[_Column]:
     columns = []
-    for place, (words, numeric) in enumerate(zip(grid.headings, grid.numeric())):
-        cells, side = [latex_cells.cell(row[place]) for row in grid.rows], "r" if numeric else "l"
-        width, least = max((cell.width for cell in cells), default=0), max((cell.least for cell in cells), default=0)
+    for place, (words, numeric) in enumerate(zip(printed.headings, printed.numeric())):
+        cells = [latex_cells.cell(row[place]) for row in printed.rows]
+        side = "r" if numeric else "l"
+        width = max((cell.width for cell in cells), default=0)
+        least = max((cell.least for cell in cells), default=0)
         heading = _stacked(latex_cells.heading_words(words), _LEAST_WRAPPED, side)
         width = max(width, heading.width)
-        columns.append(_Column(heading.tex, cells, side, width, min(width, max(least, heading.width, _LEAST_WRAPPED))))
+        least = min(width, max(least, heading.width, _LEAST_WRAPPED))
+        columns.append(_Column(heading.tex, cells, side, width, least))
     return columns
 
 
 def _span(widths: list[float], blocks: int = 1) -> float:
+    """Return the width of so many blocks of these columns, with the gaps between them."""
     return blocks * (sum(widths) + _GAP * len(widths) + _BLOCK_GAP) - _GAP - _BLOCK_GAP
 
 
@@ -98,7 +108,7 @@ def _blocks(columns: list[_Column], room: float, asked: int | None) -> int:
 
 
 def _specifications(columns: list[_Column], widths: list[float], blocks: int) -> str:
-    """A wrapped column has its least width, and a share of what is then left of the line, whatever its length."""
+    """Return the argument of `tabular`. A wrapped column has its least width, and a share of the rest of the line."""
     wraps = [width < column.width for column, width in zip(columns, widths)]
     taken = _span([column.least if wrapped else column.width for column, wrapped in zip(columns, wraps)], blocks)
     spare = [width - column.least if wrapped else 0 for column, width, wrapped in zip(columns, widths, wraps)]
@@ -119,7 +129,7 @@ def _height(heights: list[float], length: int) -> float:
 
 
 def _lines(cell: Cell, width: float) -> float:
-    """A wrapped line loses about half of a piece at its end."""
+    """Estimate the lines that a cell takes. A wrapped line loses about half of a piece at its end."""
     lines = ceil(cell.width / (width - cell.least / 2)) if cell.width > width else 1
     return lines * cell.leading
 
@@ -139,6 +149,7 @@ def _pages(heights: list[float], blocks: int, lines: float) -> Iterator[list[ran
 
 
 def _tabulars(columns: list[_Column], room: float, blocks: int, lines: float) -> Iterator[list[str]]:
+    """Yield the lines of a `tabular` for each page."""
     widths = _wrapped_widths(columns, room, blocks)
     starts = [_RAGGED[column.side] if width < column.width else "" for column, width in zip(columns, widths)]
     rows = list(zip(*(column.cells for column in columns)))
@@ -169,30 +180,43 @@ def _parts(columns: list[_Column], naming: int, room: float, asked: int | None, 
 
 
 def default_label(sweep: str, name: str) -> str:
-    """
+    """Return a label with only letters that are safe in LaTeX.
+
     >>> default_label("triples", "a & b")
     'tab:triples:a-20--26--20-b'
     """
     return re.sub(f"[^{LABEL_LETTERS}]", lambda found: f"-{ord(found[0]):x}-", f"tab:{sweep}:{name}")
 
 
-def table(grid: PrintedTable, label: str, spec: Table | None = None) -> str:
-    columns, asked, width = _columns(grid), spec.split if spec else None, spec.width if spec else None
-    head = r"% Needs \usepackage{booktabs}"
-    if spec and spec.floats is False:
-        can_wrap_to_a_column = _span([column.least for column in columns], asked or 1) <= COLUMN
-        room = COLUMN if width == "column" or (width is None and can_wrap_to_a_column) else PAGE
-        parts = ["\n".join(part) for part in _parts(columns, grid.naming, room, asked or 1, float("inf"))]
-        return f"{head}\n{{{_PREAMBLE}%\n" + "\\par\\medskip\\noindent\n".join(parts) + "}%\n"
+def _bare(printed: PrintedTable, spec: Table) -> str:
+    """Set a table without a float or a caption, for the user to place."""
+    columns = _columns(printed)
+    blocks = spec.split or 1
+    fits_a_column = _span([column.least for column in columns], blocks) <= COLUMN
+    room = COLUMN if spec.width == "column" or (spec.width is None and fits_a_column) else PAGE
+    parts = ["\n".join(part) for part in _parts(columns, printed.naming, room, blocks, float("inf"))]
+    return f"{_NEEDS}\n{{{_PREAMBLE}%\n" + "\\par\\medskip\\noindent\n".join(parts) + "}%\n"
 
-    narrow = _span([column.width for column in columns], _blocks(columns, PAGE, asked)) <= COLUMN
-    in_a_column = width == "column" or (width is None and narrow)
-    room, kind = (COLUMN, "table") if in_a_column else (PAGE, "table*")
-    cut = ["Cells that end in dots are cut short."] if any(cell.cut_short for c in columns for cell in c.cells) else []
-    caption = latex_cells.sentence([*grid.caption, *(f" {note}" for note in (*grid.notes, *cut))])
+
+def table(printed: PrintedTable, label: str, spec: Table | None = None) -> str:
+    """Return the LaTeX of a table. `spec` has the user's wishes for its layout."""
+    if spec and spec.floats is False:
+        return _bare(printed, spec)
+    columns = _columns(printed)
+    asked = spec.split if spec else None
+    if spec and spec.width:
+        in_a_column = spec.width == "column"
+    else:
+        in_a_column = _span([column.width for column in columns], _blocks(columns, PAGE, asked)) <= COLUMN
+    room = COLUMN if in_a_column else PAGE
+    kind = "table" if in_a_column else "table*"
+    notes = list(printed.notes)
+    if any(cell.cut_short for column in columns for cell in column.cells):
+        notes.append("Cells that end in dots are cut short.")
+    caption = latex_cells.sentence([*printed.caption, *(f" {note}" for note in notes)])
     lines = max(10, PAGE_LINES - max(0, len(caption) // int(_LETTERS_AN_EM * room) - _CAPTION_LINES))
-    text = [head]
-    for number, part in enumerate(_parts(columns, grid.naming, room, asked, lines)):
+    text = [_NEEDS]
+    for number, part in enumerate(_parts(columns, printed.naming, room, asked, lines)):
         title = rf"\tablename~\ref{{{label}}}, continued.\par" if number else rf"\caption{{{caption}}}\label{{{label}}}"
         text += [rf"\begin{{{kind}}}[!{'htbp' if in_a_column else 'tp'}]", r"\centering", title]
         text += [rf"\smallskip\small{_PREAMBLE}", *part, rf"\end{{{kind}}}"]

@@ -20,7 +20,10 @@ _WIDTHS = {  # in Computer Modern, rounded up
 }
 _MATHS_WIDTHS = _WIDTHS | {"+": 1.23, "-": 1.23, "=": 1.34, "≡": 1.34, ",": 0.45, " ": 0, "{": 0.5, "}": 0.5, "…": 1.4}
 _MATHS_WIDTHS |= dict.fromkeys("abcdefghijklnopqrstuvxyz", 0.6)
-_DIGIT, _BRACKET, _THIN_SPACE, _WORD_SPACE = 0.5, 0.4, 0.17, 0.5
+_DIGIT = 0.5
+_BRACKET = 0.4
+_THIN_SPACE = 0.17
+_WORD_SPACE = 0.5
 _UNBROKEN_DIGITS = 18
 _TERMS_IN_A_PIECE = 4
 _WIDEST_WORD = 8  # ems; a wider heading is broken after its underscores
@@ -30,7 +33,7 @@ _LONGEST_CELL = 450  # ems; more would not fit on a page
 
 
 class Piece(NamedTuple):
-    """What a line is never broken within."""
+    """A bit of LaTeX within which no line is broken."""
 
     tex: str
     width: float
@@ -57,6 +60,7 @@ def joined(parts: list[Piece]) -> Piece:
 
 
 def _in_maths(parts: list[Piece]) -> Cell:
+    """Join the pieces into a formula that may break between them, and cut it short if no page would hold it."""
     shown: list[Piece] = []
     width = 0.0
     for piece in parts:
@@ -68,13 +72,14 @@ def _in_maths(parts: list[Piece]) -> Cell:
 
 
 def _listed(text: str) -> list[Piece]:
-    """Take a set or a tuple as it is written in plain text."""
+    """Set a set or a tuple that is given in plain text."""
     parts = re.findall(r"[^,]+,?", text.replace("..", ", …, "))
     signs = {ord("{"): r"\{", ord("}"): r"\}", ord("…"): r"\ldots", ord(" "): None}
     return [Piece(part.translate(signs), _maths_width(part)) for part in parts]
 
 
 def _terms(terms: list[int | Power], gap: str) -> Iterator[Piece]:
+    """Set the terms of a sequence, with its runs as powers."""
     space = _WORD_SPACE if gap else 0
     for term in terms:
         if isinstance(term, int):
@@ -91,6 +96,7 @@ def _terms(terms: list[int | Power], gap: str) -> Iterator[Piece]:
 
 
 def _word(word: Word) -> Cell:
+    """Set a sequence, with a line over its period."""
     if len(word.head) + len(word.cycle) > MOST_TERMS:
         return _word(Word([*word.head, *word.cycle][:MOST_TERMS], []))._replace(cut_short=True)
     gap = r"\enspace " if word.separator else ""
@@ -116,7 +122,7 @@ def _integer(value: int) -> Cell:
 
 
 def _formula(maths: Maths) -> Cell:
-    """TeX may break it after a sign or a comma."""
+    """Set a formula, which TeX may break after a sign or a comma."""
     widths = [_maths_width(part) + 1.4 for part in re.split(r"[-+≡,]|(?=\(mod)", maths.text)]
     width = _maths_width(maths.text) + 0.8 * maths.text.count("mod")
     tex = f"${maths.latex}$".replace(", ", f",{_BREAK}") if maths.latex else ""
@@ -132,6 +138,7 @@ def _text(text: str) -> Cell:
 
 
 def cell(value: Any) -> Cell:
+    """Set one cell of a `PrintedTable`."""
     match value:
         case None:
             return Cell("--", 0.5, 0.5)
@@ -162,6 +169,8 @@ def cell(value: Any) -> Cell:
 
 
 def sentence(text: Text) -> str:
+    """Set a caption."""
+
     def part(words: str | Maths | Typed) -> str:
         if isinstance(words, str):
             return escape(words)

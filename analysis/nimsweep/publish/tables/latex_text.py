@@ -1,4 +1,4 @@
-"""Text as LaTeX that prints that text, with no package."""
+"""Escape any text for LaTeX, so that it prints as it reads and needs no package."""
 
 import re
 import unicodedata
@@ -38,7 +38,8 @@ _ACCENTS = {
     **{mark: f"\\{name}{{#}}" for mark, name in zip("\u030a\u030b\u030c\u0323\u0326\u0327", "rHvdcc")},
     "\u0328": r"#\protect\makebox[0pt][r]{\protect\raisebox{-1.5ex}[0pt][0pt]{`}}",  # the default fonts have no ogonek
 }
-_LONGEST_WORD, _PIECE = 14, 7  # a longer word may be broken, after so many letters
+_LONGEST_WORD = 14  # a longer word may be broken
+_PIECE = 7  # after so many letters
 
 
 def _letter(letter: str) -> str:
@@ -65,6 +66,7 @@ def pieces(word: str) -> list[str]:
 
 
 def is_spelled_out(letter: str) -> bool:
+    """Return whether LaTeX has no way to print this letter, which then appears as [U+6570]."""
     return "U+" in _letter(letter)
 
 
@@ -73,7 +75,8 @@ def _word(word: str) -> str:
 
 
 def escape(text: str) -> str:
-    r"""
+    r"""Return LaTeX that prints this text.
+
     >>> print(escape("a_b & 50% <i> é"))
     a\_b \& 50\% $<$i$>$ \'{e}
     """

@@ -23,6 +23,7 @@ class Power(NamedTuple):
 
 
 def _letters(terms: "list[int | Power]", gap: int) -> int:
+    """Count the letters that these terms take in print."""
     letters = 0
     for term in terms:
         if isinstance(term, int):
@@ -45,13 +46,16 @@ def compressed(terms: list[int], gap: int = 0) -> list[int | Power]:
         best: int | Power = terms[at]
         saved, length = 0, 1
         for block in range(1, min(_LONGEST_RUN, (len(terms) - at) // 2) + 1):
-            base, times = terms[at : at + block], 1
+            base = terms[at : at + block]
+            times = 1
             while terms[at + times * block : at + (times + 1) * block] == base:
                 times += 1
             if times > 1 and times * block > length:
                 power = Power(compressed(base, gap), times)
                 if (saving := times * _letters([*base], gap) - _letters([power], gap)) > saved:
-                    best, saved, length = power, saving, times * block
+                    best = power
+                    saved = saving
+                    length = times * block
         result.append(best)
         at += length
     return result
@@ -80,7 +84,10 @@ Text = list[str | Maths | Typed]  # a caption or a heading, in parts
 
 @dataclass
 class PrintedTable:
-    """A cell is None, a number, text, a list (a set), a list of lists, or one of the classes above."""
+    """A table with its caption and notes, for LaTeX and HTML alike.
+
+    A cell is None, a number, text, a list (a set), a list of lists, or an `AtLeast`, `Word`, `Ordered` or `Maths`.
+    """
 
     caption: Text
     headings: list[Text]
@@ -89,6 +96,7 @@ class PrintedTable:
     naming: int = 1  # so many of the first columns name a row
 
     def numeric(self) -> list[bool]:
+        """Return for each column whether it holds numbers, which are set flush right."""
         return [
             all(type(row[i]) in (int, float, AtLeast, type(None)) or row[i] == "" for row in self.rows)
             for i in range(len(self.headings))

@@ -13,5 +13,7 @@ class Ordered(NamedTuple):
 
 
 class Maths(NamedTuple):
+    """A symbol or a formula, as LaTeX for maths mode and as plain text."""
+
     latex: str
     text: str

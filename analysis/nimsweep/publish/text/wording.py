@@ -1,4 +1,4 @@
-"""A sweep and its rows in the words of a paper."""
+"""The phrases that captions and findings share: what a column is called, which row is meant, and what was swept."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,7 @@ from nimsweep.games import registry
 from nimsweep.inputs import in_a_list
 from nimsweep.inputs.numbers import show
 from nimsweep.measures.base import Variant
+from nimsweep.measures.vocabulary import Term
 from nimsweep.publish.text.notation import Maths, Ordered
 from nimsweep.study.comparing import Side
 from nimsweep.study.sweep import Sweep
@@ -23,23 +24,18 @@ def number(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
 
 
+def _term(sweep: Sweep, column: str) -> Term | None:
+    """Look a column up in the vocabulary, unless the user has made it."""
+    return sweep.presentation.vocabulary().get(column) if column in sweep.measure.columns else None
+
+
 def noun(sweep: Sweep, column: str) -> str:
     """Return what a column is called in a sentence, or an expression as it stands."""
     for side in sweep.sides:
         if column in side.columns():
             return f"{noun(sweep, column.removeprefix(side.prefixed('')))} ({side.name})"
-    term = sweep.presentation.vocabulary().get(column) if column in sweep.measure.columns else None
+    term = _term(sweep, column)
     return term.noun if term and term.noun else sweep.heading(column)
-
-
-def unit(sweep: Sweep) -> str:
-    """Return what one row is of. A set that has several rows, for its parameters or its sizes, is not that."""
-    measure = sweep.measure
-    if measure.rows_per_rank() > 1 or measure.unit == "count":
-        return "row"
-    if measure.unit == "set" and (measure.parameters or "sets" not in measure.sources()):
-        return "game"
-    return "row" if measure.unit == "position" and measure.games() else measure.unit
 
 
 def restriction(sweep: Sweep, group: str | None, where: Expression | None) -> str:
@@ -55,19 +51,21 @@ def symbol(sweep: Sweep, column: str, others: Iterable[str]) -> Maths | None:
     """Return a column's symbol, unless one of the user's names could be taken for it."""
     if len(column) == 1 and column.isascii() and column.isalpha():
         return Maths(column, column)
-    term = sweep.presentation.vocabulary().get(column) if column in sweep.measure.columns else None
+    term = _term(sweep, column)
     if not term or not term.latex or term.latex in (*sweep.schema, *others):
         return None
     return Maths(term.latex, term.symbol or term.latex)
 
 
 def _value(sweep: Sweep, column: str, value: object) -> str:
+    """Write a cell within a sentence. A long set loses its middle."""
     if not isinstance(value, list):
         return number(value) if isinstance(value, int | float) else str(value).replace("misere", "misère")
     text = str(Ordered(value)) if column in sweep.columns and sweep.columns[column].ordered else show(value)
     if len(text) <= _LONGEST_SET:
         return text
-    start, closing_bracket = text[: text.rindex(",", 0, _LONGEST_SET)], text[-1]
+    start = text[: text.rindex(",", 0, _LONGEST_SET)]
+    closing_bracket = text[-1]
     return f"{start}, …, {value[-1]}{closing_bracket}"
 
 
@@ -78,7 +76,7 @@ def name(sweep: Sweep, row: Row, labels: Iterable[str]) -> str:
     for column in labels:
         if row.get(column) is None or column in sweep.measure.flags:  # the vocabulary has taken the flags in
             continue
-        term = sweep.presentation.vocabulary().get(column) if column in sweep.measure.columns else None
+        term = _term(sweep, column)
         text = _value(sweep, column, row[column])
         if term and term.phrase:
             phrases.append(term.phrase.format(text).removesuffix("s" if row[column] == 1 else ""))
@@ -96,7 +94,9 @@ def variants(sweep: Sweep) -> dict[str, Variant]:
 
 
 def _choices(sweep: Sweep) -> str:
-    variants, phrases = sweep.measure.variants(), []
+    """Say which rules were swept, as in "the wall or the sink and normal play"."""
+    variants = sweep.measure.variants()
+    phrases = []
     for key in variants[0]:
         choices = [name(sweep, {key: value}, [key]) for value in dict.fromkeys(variant[key] for variant in variants)]
         if any(choices):
@@ -107,16 +107,22 @@ def _choices(sweep: Sweep) -> str:
 def scope(sweep: Sweep) -> str:
     """Say what was swept, as in "the subtraction game, for all sets within 1..7, with the wall and normal play"."""
     inputs = in_a_list(sweep.presentation.inputs_words())
-    return f"{sweep.presentation.game_words()}{f', for {inputs}' if inputs else ''}, with {_choices(sweep)}"
+    game = sweep.presentation.game_words()
+    return f"{game}, for {inputs}, with {_choices(sweep)}" if inputs else f"{game}, with {_choices(sweep)}"
 
 
 def side_words(sweep: Sweep, side: Side, short: bool = False) -> str:
     """Say what differs on the other side of a comparison."""
-    title = registry.title(side.measure.game)
-    game = [title.short if short else title.full] if side.measure.game is not sweep.measure.game else []
-    return " with ".join([*game, *filter(None, [name(sweep, side.choices, side.choices)])]) or "itself"
+    differences = []
+    if side.measure.game is not sweep.measure.game:
+        title = registry.title(side.measure.game)
+        differences.append(title.short if short else title.full)
+    if choices := name(sweep, side.choices, side.choices):
+        differences.append(choices)
+    return " with ".join(differences) or "itself"
 
 
 def swept(sweep: Sweep) -> str:
+    """Return the sentence that introduces a sweep."""
     sides = in_a_list([side_words(sweep, side) for side in sweep.sides])
     return f"{sweep.presentation.subject()} {scope(sweep)}{f'; compared with {sides}' if sides else ''}."
