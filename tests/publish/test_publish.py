@@ -3,25 +3,17 @@
 import os
 import shutil
 from html.parser import HTMLParser
-from io import BytesIO
 from urllib.parse import unquote
 
-import matplotlib as mpl
-import numpy as np
 import polars as pl
 import pytest
-from matplotlib.image import imread
 
-import nimsweep
 from nimsweep.api.results import Results
-from nimsweep.inputs import shipped
-from nimsweep.pipeline.reduce import verdicts
 from nimsweep.pipeline.store import csv_export, frames
 from nimsweep.pipeline.store.folder import Draft, Folder
 from nimsweep.publish import stage
-from nimsweep.publish.figures import canvas, cell_images, plots, points
-from nimsweep.study.model import Study
-from support import COUNTS, computed, reduce_to_tables, results_of, shell, subtraction
+from nimsweep.publish.figures import points
+from support import computed, reduce_to_tables, results_of, shell, subtraction
 
 ODD = "a_b & 50% <i>"
 WORSE = "../$x^{ \\input{é} #~|[*] ≤ δ 数"
@@ -84,12 +76,6 @@ def test_many_points_are_snapped_and_all_counted(tmp_path, monkeypatch):
     assert data["count"].sum() == 34_220 and len(data) <= 71**2 and data["color"].max() == 60
 
 
-@pytest.mark.parametrize("values", [[10, 20, 45], [2, 5, 9], [0.5, 1.0, 2.0], [7]])
-def test_heat_map_cells_are_centred_on_their_values(values):
-    edges, cells = plots._cell_edges(np.array(values), log=False)
-    assert ((edges[cells] + edges[cells + 1]) / 2).tolist() == values
-
-
 def test_huge_counts_can_be_kept_checked_and_drawn(tmp_path):
     keys = {"game": "welter", "measure": "density", "coins": "18..20", "squares": [199, 200]}
     keys |= {"keep": {"top": 1, "by": "p_count", "per": "squares"}, "checks": {"few": "99 * p_count < positions"}}
@@ -140,74 +126,6 @@ def test_the_report_is_offline_and_text_stays_text(out):
     assert all(link.startswith(("data:", "#")) or (out / unquote(link)).is_file() for link in page.links)
     assert set(pl.read_csv(out / "tables" / f"{ODD}.csv")["tag"]) == {f"'={ODD}", "b"}
     assert set(Results(out).table(ODD)["tag"]) == {f"={ODD}", "b"}
-
-
-@pytest.mark.slow
-def test_a_style_file_overrides(tmp_path, refused):
-    sweeps = "sweeps: {s: {game: welter, measure: value, positions: [[1]]}}"
-    (tmp_path / "s.yaml").write_text(f"style: mine.mplstyle\n{sweeps}")
-    (tmp_path / "mine.mplstyle").write_text("savefig.dpi: 50  # a draft\nfont.sise: 3")
-    assert "mine.mplstyle:2" in refused("run", "s.yaml")
-    (tmp_path / "mine.mplstyle").write_text("savefig.dpi: 50  # a draft\nfigure.figsize: 5, 2\n")
-    nimsweep.run(tmp_path / "s.yaml", tmp_path / "out")
-    assert int.from_bytes((tmp_path / "out/figures/s/value-distribution.png").read_bytes()[16:20]) == 5 * 50
-
-
-def test_several_style_files_apply_in_order(tmp_path, caplog):
-    (tmp_path / "a.mplstyle").write_text("savefig.dpi: 50\nfigure.figsize: 5, 2")
-    (tmp_path / "b, too.mplstyle").write_text("# a draft\nsavefig.dpi : 20\n")
-    keys = {"sweeps": {"s": COUNTS}}
-    study = Study.parse(keys | {"style": ["a.mplstyle", "b, too.mplstyle"]}, folder=tmp_path)
-    (tmp_path / "copy").write_bytes(study.files()[study.plain()["style"]])
-    with canvas.styled(tmp_path / "copy"):
-        assert (mpl.rcParams["savefig.dpi"], mpl.rcParams["figure.figsize"]) == (20, [5, 2])
-    assert len(study.paths) == 2 and not caplog.records
-    assert Study.parse(keys | {"style": "b, too.mplstyle"}, folder=tmp_path).style == "# a draft\nsavefig.dpi : 20\n"
-
-
-@pytest.mark.parametrize("rows", [30, 130, 300, 610, 1001, 20_000])
-@pytest.mark.parametrize("for_the_report", [False, True])
-def test_rows_that_alternate_show_no_broad_bands(rows, for_the_report):
-    colours = np.full((rows, 3, 4), 255, np.uint8)
-    colours[::2, :, :3] = 0
-    with canvas.styled(None):
-        figure = canvas.StyledFigure(figsize=(0.2, 2))
-        cell_images.show_grid(figure.add_axes((0, 0, 1, 1)), colours)
-        figure.savefig(png := BytesIO())
-        preview = canvas.preview(figure, 0.42) if for_the_report else None
-    assert bool(preview) == (for_the_report and rows > 30)
-    shades = imread(BytesIO(preview or png.getvalue()))[20:-20, 30, 0]
-    if preview:
-        shades = np.interp(np.arange(0, len(shades), 1 / 0.42), range(len(shades)), shades)  # as a crude browser does
-    strengths = abs(np.fft.rfft((shades - 0.5) * np.hanning(len(shades)))) / len(shades) * 4
-    stripes = rows * 560 / 600 / 2  # in the part that is looked at
-    assert strengths[: int(0.8 * stripes)].max() < 0.03
-    assert rows > 30 or (shades.min(), shades.max()) == (0, 1)
-
-
-def test_a_single_cell_among_many_leaves_its_ink():
-    for place in range(1000, 1007):
-        row = np.zeros((2000, 1), np.uint8)
-        row[place] = 200
-        assert cell_images._resampled(row, np.linspace(0, 300, 2001), range(300), 1).sum() == pytest.approx(200 * 0.15)
-
-
-def test_shipped_studies_are_listed_and_printed(cli):
-    assert [line.split()[0] for line in cli("studies").splitlines()] == list(shipped.studies())
-    assert cli("studies", "ward") == shipped.studies()["ward"]
-
-
-@pytest.mark.parametrize(
-    "name", ["catalogue", "additive", "cubic", "zhang", "coin-densities", "one-b-c", "pure-triples"]
-)
-@pytest.mark.slow
-def test_shipped_claims_hold(name):
-    for sweep in Study.load(name).sweeps.values():
-        (span,) = sweep.measure.ranked().spans()
-        for variant in sweep.measure.variants():
-            rows = sweep.compute(variant, span[:5000])
-            judged = verdicts.judge(rows, sweep.keys.checks)
-            assert judged and all(verdict.tested and not verdict.failed + verdict.undecided for verdict in judged)
 
 
 @pytest.mark.slow

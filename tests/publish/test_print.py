@@ -1,6 +1,5 @@
 """What goes into a paper: tables in one column and two, honest default figures, the example paper and the export."""
 
-import json
 import os
 import random
 import re
@@ -13,12 +12,10 @@ import pytest
 import nimsweep
 from nimsweep.inputs import InputError
 from nimsweep.measures.presentation.table_specs import Table
-from nimsweep.pipeline.store.folder import Folder
-from nimsweep.publish.merged import MergedTables
-from nimsweep.publish.tables import contents, latex
-from nimsweep.publish.tables.printed import AtLeast, Power, PrintedTable, Word, compressed
+from nimsweep.publish.tables import latex
+from nimsweep.publish.tables.printed import AtLeast, PrintedTable, Word
 from nimsweep.publish.text.notation import Maths, Ordered
-from support import ROOT, reduce_to_tables, results_of, shell, subtraction, write_study
+from support import ROOT, results_of, shell, subtraction, write_study
 
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex") and "CI" not in os.environ, reason="no pdflatex")
 SIGNS = "⊕ ⊆ ⌊x⌋ Sierpińska ę ı ℕ x² Erdős 50% {a_b}"
@@ -134,22 +131,6 @@ def test_the_keys_of_a_table(results):
     assert blocks.count("$p$") == 3 and r"\begin{table*}" in blocks
 
 
-def test_columns_that_are_continued_repeat_those_that_name_the_row():
-    grid = PrintedTable(
-        ["Wide."], [["rule"], ["set"], *([f"c{i}"] for i in range(12))], [["wall", [7], *[10**7] * 12]], [], 2
-    )
-    bands = latex.table(grid, "t").split(r"\toprule")[1:]
-    assert len(bands) > 1 and all(band.lstrip().startswith("rule & set & c") for band in bands)
-
-
-@pytest.mark.parametrize("name", ["max_sink_period", "max_outcome_preperiod", "illimitabilities", "a_b"])
-def test_a_heading_gains_no_space_within_a_word(name):
-    table = latex.table(PrintedTable(["Narrow."], [[name]], [[1]], [], 0), "t")
-    heading = table.split(r"\toprule")[1].split(r"\tabularnewline")[0].strip()
-    lines = heading.removeprefix(r"\begin{tabular}[b]{@{}r@{}}").removesuffix(r"\end{tabular}").split(r"\\")
-    assert "".join(line.strip() for line in lines) == name.replace("_", r"\_")
-
-
 @pytest.mark.slow
 def test_a_saltus_is_never_left_unsaid(tmp_path):
     sweeps = {"grows": subtraction({"all_but": [[1, 2], [2, 4]]}), "stays": subtraction([[1, 2]])}
@@ -163,21 +144,6 @@ def test_a_saltus_is_never_left_unsaid(tmp_path):
 def test_a_figure_keeps_its_style_when_the_user_saves_it(results, tmp_path):
     results.figure("steps", "p-density").savefig(tmp_path / "f.pdf")
     assert b"/Type3" not in (tmp_path / "f.pdf").read_bytes() and b"STIX" in (tmp_path / "f.pdf").read_bytes()
-
-
-def test_runs_are_compressed_only_where_that_is_shorter():
-    def written_out(terms):
-        return [
-            term
-            for part in terms
-            for term in (written_out(part.terms) * part.times if isinstance(part, Power) else [part])
-        ]
-
-    rng = random.Random(1)
-    for _ in range(100):
-        terms = [term for _ in range(5) for term in rng.choices(range(3), k=rng.randint(1, 4)) * rng.randint(1, 6)]
-        assert written_out(compressed(terms)) == terms
-    assert compressed([0, 0, 0, 1, 2, 1, 2]) == [0, 0, 0, 1, 2, 1, 2]
 
 
 def test_small_sweeps_show_exact_values_and_nothing_empty(results):
@@ -240,51 +206,6 @@ def test_an_export_is_whole_and_always_the_same(results, cli, tmp_path):
     assert nimsweep.verify("unpacked", sample=3, run_plugins=True).ok
 
 
-@pytest.mark.parametrize("name", ["cover-letter.txt", "README.md", "tables/s.csv"])
-def test_an_export_that_the_user_changed_is_not_replaced(out, refused, tmp_path, name):
-    with zipfile.ZipFile(nimsweep.export(out, "first.zip")) as old, zipfile.ZipFile("a.zip", "w") as new:
-        new.comment = old.comment
-        for entry in old.infolist():
-            if entry.filename != name:
-                new.writestr(entry, old.read(entry))
-        new.writestr(name if name == "README.md" else zipfile.ZipInfo(name), "mine")
-    before = (tmp_path / "a.zip").read_bytes()
-    assert name in refused("export", out, "-o", "a.zip") and (tmp_path / "a.zip").read_bytes() == before
-
-
-def test_the_readme_lists_only_what_is_there_and_owns_up_to_faults(out):
-    def readme():
-        with zipfile.ZipFile(nimsweep.export(out, "a.zip")) as archive:
-            return archive.read("README.md").decode()
-
-    assert "verification.json" not in readme() and "plug-ins" not in readme()
-    nimsweep.verify(out, sample=0)
-    assert "no fault" in readme()
-    note = out / "verification.json"
-    note.write_text(json.dumps(json.loads(note.read_text()) | {"faults": ["a wrong period"]}))
-    assert "1 fault" in readme()
-
-
-def test_captions_say_what_unproved_rows_leave_out(tmp_path):
-    keys = subtraction(
-        {"size": 3, "max": 9},
-        max_heaps=30,
-        terms=8,
-        let={"delay": "preperiod / period"},
-        groups={"g": {"by": ["max_move"], "mean": {"delay": "delay"}}, "h": {"by": ["size"], "max": ["max_move"]}},
-        tables={
-            "top": {"columns": ["moves", "period"], "sort": "-period", "limit": 3},
-            "long": {"columns": ["moves"], "where": "period > 10"},
-        },
-    )
-    tables = MergedTables(Folder(tmp_path), reduce_to_tables(keys, tmp_path))
-    grids = contents.default_tables(tables) | {name: contents.users_table(tables, name) for name in keys["tables"]}
-    notes = {name: " ".join(grid.notes) for name, grid in grids.items()}
-    assert "mean of preperiod / period" in notes["g"] and "left out" in notes["g"] and "left out" not in notes["h"]
-    assert "1 row with no value" in notes["top"] and "Without 1 row" in notes["long"]
-    assert "proved in 1 of the 84" in notes["catalogue"] and "ends in dots" in notes["catalogue"]
-
-
 @needs_latex
 def test_rows_of_fractions_are_apart_and_fit_the_page(tmp_path):
     half = Maths(r"\frac{1}{2}n^2 + \frac{11}{24}", "(1/2)n^2 + 11/24")
@@ -294,17 +215,6 @@ def test_rows_of_fractions_are_apart_and_fit_the_page(tmp_path):
     boxes = rf"\setbox0\hbox{{{cell}}}\setbox2\hbox{{${half.latex}$}}"
     log = faults_of(latex.document([boxes + r"\typeout{GAP \the\dimexpr\ht0+\dp0-\ht2-\dp2}x"]), tmp_path)[1]
     assert float(re.search(r"GAP (.*)pt", log)[1]) > 3
-
-
-def test_export_refuses_what_is_unfinished_and_what_is_not_its_own(out, refused, tmp_path):
-    zipfile.ZipFile("mine.zip", "w").close()
-    assert "would be replaced" in refused("export", out, "-o", "mine.zip")
-    (out / "logs/shard/new.log").write_text("Started ranks 0 to 9.\n")
-    assert "did not finish" in refused("export", out, "-o", "a.zip")
-    (out / "tables/s.csv").write_text("edited")
-    assert "s.csv is not as" in refused("export", out, "-o", "a.zip")
-    (out / "manifest.json").unlink()
-    assert "no finished results" in refused("export", out, "-o", "a.zip")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,25 @@
+"""The studies that come with the package."""
+
+import pytest
+
+from nimsweep.inputs import shipped
+from nimsweep.pipeline.reduce import verdicts
+from nimsweep.study.model import Study
+
+
+def test_shipped_studies_are_listed_and_printed(cli):
+    assert [line.split()[0] for line in cli("studies").splitlines()] == list(shipped.studies())
+    assert cli("studies", "ward") == shipped.studies()["ward"]
+
+
+@pytest.mark.parametrize(
+    "name", ["catalogue", "additive", "cubic", "zhang", "coin-densities", "one-b-c", "pure-triples"]
+)
+@pytest.mark.slow
+def test_shipped_claims_hold(name):
+    for sweep in Study.load(name).sweeps.values():
+        (span,) = sweep.measure.ranked().spans()
+        for variant in sweep.measure.variants():
+            rows = sweep.compute(variant, span[:5000])
+            judged = verdicts.judge(rows, sweep.keys.checks)
+            assert judged and all(verdict.tested and not verdict.failed + verdict.undecided for verdict in judged)
