@@ -88,8 +88,8 @@ def _template() -> Template:
     return environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
 
 
-def table(grid: PrintedTable) -> str:
-    return _template().render(grid=grid, most=_ROWS)
+def table(printed: PrintedTable) -> str:
+    return _template().render(printed=printed, most=_ROWS)
 
 
 def report(folder: Folder, manifest: Manifest, published: Mapping[str, PublishResult], study: str) -> str:

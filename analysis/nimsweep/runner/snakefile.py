@@ -164,9 +164,10 @@ class Run:
     def finish(self) -> None:
         """Unlock the folder, and exit with status 2 if this run met a figure or table that it could not make."""
         _LOCKS.pop(self._folder.root.resolve(), ExitStack()).close()
-        began, facts = Path(self.trigger_file).stat().st_mtime, {}
+        began = Path(self.trigger_file).stat().st_mtime
+        results = {}
         for job in self.plan.stages() if self._planned_here else ():
             if (stamp := self._folder.stamp(job.stamp)) and (self._folder / job.stamp).stat().st_mtime > began:
-                facts[job.sweep] = stamp.result
-        if line := error_line(facts):
+                results[job.sweep] = stamp.result
+        if line := error_line(results):
             _refuse(line)

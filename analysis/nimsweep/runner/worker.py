@@ -85,7 +85,7 @@ def rehearse(rehearsal: Callable[[], object]) -> None:
 def _work(
     draft: Draft, plan: Plan, job: Job, copies: Path, threads: int, ready: Mapping[str, "Made"]
 ) -> Mapping[str, Any]:
-    """Write the job's files and return its facts. Imports are most of a short job, so each stage has its own."""
+    """Write the job's files and return its result. Imports are most of a short job, so each stage has its own."""
     if job.stage == "report":
         from nimsweep.publish import report
 
@@ -129,18 +129,18 @@ def _run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[
     job = plan.jobs[name]
     inventory = None if job.stage == "shard" else Inventory(folder)
     with Draft(folder) as draft:
-        facts = _work(draft, plan, job, plan_file.parent, threads, ready)
+        result = _work(draft, plan, job, plan_file.parent, threads, ready)
         written = [file for file in draft.paths if file not in plan.read_in_place]
         if inventory:
             cleanup.make_way(inventory, job, written, draft.hashes.keys() - plan.read_in_place)
-        draft.stamp(job.stamp, facts)
+        draft.stamp(job.stamp, result)
         draft.discard(*draft.paths.keys() & plan.read_in_place)
         draft.commit()
-    for error in facts.get("errors", ()):
+    for error in result.get("errors", ()):
         print(f"Error in {error}")
     for file in written:
         print(f"Wrote {file}.")
-    rows = f" {plural(facts['rows'], 'row')}" if "rows" in facts else ""
+    rows = f" {plural(result['rows'], 'row')}" if "rows" in result else ""
     print(f"Finished{rows} in {time.time() - began:.2f} s.", flush=True)
 
 
