@@ -56,6 +56,14 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
                 assert parser().parse_args(shlex.split(line, comments=True)).command
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_python_files_that_a_page_names_exist(page):
+    text = page.read_text()
+    examples = re.findall(r"^```python\n# (\S+\.py)", text, re.MULTILINE)
+    for name in set(re.findall(r"[\w/-]+\.py\b", text)).difference(examples):
+        assert (ROOT / name).exists() or (ROOT / "analysis/nimsweep" / name).exists(), name
+
+
 def test_the_schema_is_current_and_fits_the_studies():
     assert json.loads((ROOT / "docs" / "study.schema.json").read_text()) == schema.schema()
     validator = jsonschema.Draft202012Validator(schema.schema())
