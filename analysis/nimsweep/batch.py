@@ -138,13 +138,15 @@ class Layout(NamedTuple):
     numbers_per_row: int
 
 
-# How `describe` writes a label, where that is not as `name value` with a list as a set.
-_NAMELESS_LABELS = ("moves", "set")  # which need no name at the start
-_ORDERED_LABELS = ("partition",)  # lists that are written (4, 3, 1)
+class OrderedLabel(str):
+    """The name of a label whose lists are written (4, 3, 1), and not as sets. It is otherwise a name like any other."""
+
+
+_NAMELESS_LABELS = ("moves", "set")  # at the start of a row's name, their values speak for themselves
 
 
 def _written(name: str, value: Any) -> str:
-    if name in _ORDERED_LABELS:
+    if isinstance(name, OrderedLabel):
         return f"({', '.join(map(str, value))})"
     return show(value) if isinstance(value, list) else str(value)
 
@@ -154,6 +156,8 @@ def describe(row: Mapping[str, Any], labels: Iterable[str]) -> str:
 
     >>> describe({"moves": [2, 5], "rule": "sink", "period": 7}, ["moves", "rule"])
     '{2, 5}, rule sink'
+    >>> describe({"heaps": [5, 2]}, [OrderedLabel("heaps")])
+    'heaps (5, 2)'
     """
     words = []
     for name in labels:

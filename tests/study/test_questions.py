@@ -248,6 +248,12 @@ def test_young_diagrams(cli):
     assert "remove 4 cells, leaving (empty)" in cli("solve", "welter", "3,1", "--young")
 
 
+def test_a_message_writes_a_diagram_in_order_and_its_coins_as_a_set():
+    keys = {"game": "welter", "measure": "value", "positions": {"partitions": 2}}
+    with pytest.raises(InputError, match=r"position \{2\}, partition \(2\)"):
+        nimsweep.table(**keys, let={"x": "1 // (cells - 2)"})
+
+
 @pytest.mark.parametrize(
     "keys",
     [

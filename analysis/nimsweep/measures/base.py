@@ -15,7 +15,7 @@ from nimsweep.games import guarded, registry
 from nimsweep.games.ruleset import Play, Rule, Ruleset, parameters_of, traits
 from nimsweep.inputs import InputError, Misplaced, excerpt, limits
 from nimsweep.inputs.fields import Several, Strict, at
-from nimsweep.measures.columns import GROUP, RESERVED, Column, Columns, CycleColumns, Role, heading_of
+from nimsweep.measures.columns import GROUP, RESERVED, Column, Columns, CycleColumns, Role, as_labels, heading_of
 from nimsweep.measures.vocabulary import TERMS
 from nimsweep.sources.base import Ranked, Source
 from nimsweep.sources.forms import MoveSets, StepSets
@@ -197,7 +197,8 @@ class Measure(Strict):
     @cached_property
     def labels(self) -> tuple[str, ...]:
         """The columns that name a row. Flags come first, as in "all but {2, 3}"."""
-        return tuple(sorted(self._with_role("label"), key=lambda name: self.columns[name].kind != "bool"))
+        names = sorted(self._with_role("label"), key=lambda name: self.columns[name].kind != "bool")
+        return as_labels(names, self.columns)
 
     @property
     def flags(self) -> list[str]:

@@ -1,10 +1,10 @@
 """The columns of a table. The pipeline and the publishing steps know them only by their roles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from nimsweep.batch import Kind
+from nimsweep.batch import Kind, OrderedLabel
 from nimsweep.expressions.misreadings import Spelling
 from nimsweep.games.ruleset import CHOICES
 from nimsweep.inputs import choice
@@ -38,6 +38,11 @@ class CycleColumns(NamedTuple):
 
 def heading_of(name: str, columns: Columns) -> str:
     return (name in columns and columns[name].heading) or name
+
+
+def as_labels(names: Iterable[str], columns: Columns) -> tuple[str, ...]:
+    """Return the names, with those of ordered columns marked for `describe`."""
+    return tuple(OrderedLabel(name) if name in columns and columns[name].ordered else name for name in names)
 
 
 def one_of(name: str, words: Sequence[str]) -> Column:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import numpy as np
 
-from nimsweep.batch import Array, Batch, Lists, Schema
+from nimsweep.batch import Array, Batch, Lists, OrderedLabel, Schema
 from nimsweep.inputs import Misplaced, limits
 from nimsweep.inputs.fields import span, span_in_words, write_span
 from nimsweep.sources.base import Nouns, Source
@@ -83,5 +83,5 @@ class Partitions(Source):
         batch = self.batch(
             Lists(rows.offsets, (from_the_shortest + place).astype(np.int32)), partition=rows, cells=cells
         )
-        batch.labels = ("position", "partition")
+        batch.labels = ("position", OrderedLabel("partition"))
         return batch

@@ -11,7 +11,7 @@ from nimsweep.inputs import InputError, Json, Misplaced
 from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Monomial, Variant
-from nimsweep.measures.columns import RESERVED, Column, Columns, heading_of
+from nimsweep.measures.columns import RESERVED, Column, Columns, as_labels, heading_of
 from nimsweep.measures.presentation.base import Presentation
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned
 from nimsweep.study import small_sweeps
@@ -112,7 +112,7 @@ class Sweep:
             elif function == "sum" and kind == "bool":
                 kind = "int"
             schema[name] = kind
-        return Layout(schema, tuple(keys), len(schema))
+        return Layout(schema, as_labels(keys, self.columns), len(schema))
 
     def default_figures(self) -> dict[str, AnyFigure]:
         """Return the figures that need no asking for.
@@ -142,7 +142,7 @@ class Sweep:
             )
         parameter = fit.parameter or free[0]
         others = [name for name in axes if name != parameter] if parameter in axes else []
-        return parameter, tuple(name for name in fit.per or others if name not in self.varied)
+        return parameter, as_labels((name for name in fit.per or others if name not in self.varied), self.columns)
 
     def leading_term(self, quantity: str, row: Row) -> Monomial | None:
         """Where a fitted column counts some of the positions, return how the number of all grows."""
