@@ -46,7 +46,6 @@ def as_labels(names: Iterable[str], columns: Columns) -> tuple[str, ...]:
 
 
 def one_of(name: str, words: Sequence[str]) -> Column:
-    """Return a column that holds one of these words."""
     return Column("text", spelling=partial(choice, name, choices=words))
 
 

@@ -47,9 +47,6 @@ class AllButHeaps(SumOfHeaps):
         blocks = cofinite_sets.blocks(np.array(self.game.moves, np.int32), rules)
         self._values = cycles.Reader(blocks).read(count).tolist()
 
-    def heap_options(self, heap: int) -> Iterator[int]:
-        return self.game.options(heap)
-
     def heap_value(self, heap: int) -> int:
         if heap >= len(self._values) and not self._pattern:
             self._compute_up_to(heap)

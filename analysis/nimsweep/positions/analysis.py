@@ -85,8 +85,8 @@ class SumOfHeaps(Analysis[Heaps]):
 
     part = "heap"
 
-    @abstractmethod
-    def heap_options(self, heap: Any) -> Iterable[Position]: ...
+    def heap_options(self, heap: Any) -> Iterable[Position]:
+        return self.game.options(heap)  # type: ignore[no-any-return]
 
     @abstractmethod
     def heap_value(self, heap: Any) -> int: ...

@@ -15,9 +15,6 @@ class NimHeaps(SumOfHeaps):
         super().__init__(game, misere, max_heaps)
         self.part = game.part
 
-    def heap_options(self, heap: int) -> range:
-        return self.game.options(heap)
-
     def heap_value(self, heap: int) -> int:
         return heap
 

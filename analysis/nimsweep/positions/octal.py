@@ -50,9 +50,6 @@ class OctalHeaps(SumOfHeaps):
     def drawn(self, position: Heaps) -> Heaps:
         return tuple(sorted(filter(None, position))) or (0,)
 
-    def heap_options(self, heap: int) -> Iterator[int | Split]:
-        return self.game.options(heap)
-
     def _largest_listed_part(self, heap: int) -> int | None:
         """Return a bound on the smaller part of the splits that are listed, or None if all are.
 

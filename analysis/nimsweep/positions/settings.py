@@ -70,7 +70,6 @@ def read(game: type[Ruleset], given: dict[str, Any]) -> Setting:
 
 
 def analysis(setting: Setting, moves: tuple[int, ...] | None) -> Analysis[Any]:
-    """Return the analysis of a game with these moves."""
     rules = guarded.make(setting.game, moves, **setting.keywords)
     if setting.dollar is not None:
         dollar = with_the_dollar(rules, setting.keywords["bag"] == "wins")

@@ -78,7 +78,6 @@ class MergedTables:
         return self._scan("records").collect()
 
     def rows_of(self, variant: Variant) -> pl.LazyFrame:
-        """Return the rows of one variant."""
         if not variant:
             return self.rows
         if self.group is not None:

@@ -208,7 +208,6 @@ class Watcher:
         return seconds if unseen <= _UNSEEN_SHARE * left else None
 
     def look(self) -> Progress:
-        """Return the progress as it is now."""
         now = time.monotonic()
         jobs_done = len(self.finished())
         states = [self._state(job) for job in self._shards]

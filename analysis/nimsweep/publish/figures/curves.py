@@ -23,7 +23,6 @@ _INCHES_A_ROW = 0.14
 
 
 def _names(tables: MergedTables, rows: pl.DataFrame, columns: list[str]) -> pl.Series:
-    """Name each row by these columns."""
     if not columns:
         return pl.Series([""] * len(rows))
     distinct = rows.select(columns).unique(maintain_order=True)

@@ -226,7 +226,6 @@ def table(printed: PrintedTable, label: str, spec: Table | None = None) -> str:
 
 
 def document(tables: Iterable[str]) -> str:
-    """Return a document that shows the tables."""
     preamble = "\\documentclass{article}\n\\usepackage{booktabs}\n\\begin{document}\n"
     pages = ["\\par\\noindent\n".join(some) for some in _runs(list(tables))]
     return preamble + ("\\clearpage\n".join(pages) or "There are no tables.\n") + "\\end{document}\n"

@@ -42,7 +42,6 @@ def _cycle_of(tables: MergedTables, name: str) -> CycleColumns | None:
 
 
 def _cells(tables: MergedTables, batch: Batch, expression: Expression) -> list[Any]:
-    """Return the cells of one column."""
     name = expression.text
     if cycle := _cycle_of(tables, name):
         sequences = np.split(batch[name].items, batch[name].offsets[1:-1])
