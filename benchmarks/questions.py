@@ -3,16 +3,34 @@
 import time
 
 from bench import KEEP, Keys, shard_tasks, subtraction
+from nimsweep.pipeline.reduce.reduction import Accumulator
 from nimsweep.pipeline.stages import shard
 
 ROUNDS = 3
 ALL_SETS = subtraction({"max": 28}, values="outcome", keep=KEEP)
 TRIPLES = subtraction({"size": 3, "max": 200})
 STATISTICS = {"mean": {"pure": "outcome_preperiod == 0"}, "max": {"longest": "outcome_period"}}
+QUANTILES = {"median": ["outcome_period"], "quantile": {"p99": ["outcome_period", 0.99]}}
+DISTINCT = {"distinct": ["outcome_period"]}
+SAMPLES = subtraction({"random": 100_000, "size": "k", "max": "n", "for": {"k": "4..6", "n": [80, 160]}}, keep=KEEP)
+WORDS = subtraction({"max": 19}, terms="period", keep=KEEP)
+
+
+def grouped(keys: Keys, by: list[str], statistics: Keys) -> Keys:
+    return keys | {"groups": {"g": {"by": by, **statistics}}}
+
+
 SWEEPS = {
     "all sets to 28, outcomes, with `keep`": ALL_SETS,
-    "and a group by size and largest move": ALL_SETS | {"groups": {"g": {"by": ["size", "max_move"], **STATISTICS}}},
-    "and a group with a mean of fractions": ALL_SETS | {"groups": {"g": {"by": ["size"], "mean": ["p_density"]}}},
+    "and a group by size and largest move": grouped(ALL_SETS, ["size", "max_move"], STATISTICS),
+    "and a group with a mean of fractions": grouped(ALL_SETS, ["size"], {"mean": ["p_density"]}),
+    "and the median and 99th percentile by size and largest move": grouped(ALL_SETS, ["size", "max_move"], QUANTILES),
+    "and the distinct periods by largest move": grouped(ALL_SETS, ["max_move"], DISTINCT),
+    "600,000 random sets, with `keep`": SAMPLES,
+    "and the median and 99th percentile for each sample": grouped(SAMPLES, ["k", "n"], QUANTILES),
+    "all sets to 19, with `terms: period` and `keep`": WORDS,
+    "and a group that reads each word": grouped(WORDS, ["max_move"], {"max": {"longest": "len(sequence)"}}),
+    "and the distinct words by largest move": grouped(WORDS, ["max_move"], {"distinct": ["sequence"]}),
     "triples to 200, wall": TRIPLES,
     "triples to 200, sink": TRIPLES | {"rule": "sink"},
     "the one compared with the other": TRIPLES | {"compare": {"sink": {"rule": "sink"}}},
@@ -22,8 +40,10 @@ SWEEPS = {
 def seconds(keys: Keys) -> float:
     sweep, variant, tasks = shard_tasks(keys)
     began = time.thread_time()
+    reductions = Accumulator(sweep)
     for task in tasks:
-        shard.compute(sweep, variant, task)
+        reductions.add(shard.compute(sweep, variant, task)[0])
+    reductions.total()
     return time.thread_time() - began
 
 

@@ -16,6 +16,7 @@ from nimsweep.batch import Batch
 from nimsweep.expressions.last_digits import ERROR
 from nimsweep.inputs import Json
 from nimsweep.pipeline.plan import outputs
+from nimsweep.pipeline.reduce import groups
 from nimsweep.pipeline.reduce.reduction import Accumulator, Reduction
 from nimsweep.pipeline.reduce.verdicts import Verdict
 from nimsweep.pipeline.stages import checks, group_tables, merge
@@ -156,6 +157,9 @@ def check_groups(tables: MergedTables) -> Faults:
             )
         else:
             yield from _compare(f"the group {name}", found, ours, partial(again, name))
+        left_out = table_files.rows_left_out(tables.folder, sweep.stem, name)
+        if found.equals(ours) and left_out != groups.rows_left_out(sweep, name, tally):
+            yield f"the group {name} miscounts the rows that its statistics leave out"
 
 
 def _csv_differences(tables: MergedTables, name: str, counts: list[str]) -> list[str]:

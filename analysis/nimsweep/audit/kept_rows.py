@@ -6,7 +6,7 @@ from math import isclose
 import numpy as np
 import polars as pl
 
-from nimsweep.audit import derived, other_machines
+from nimsweep.audit import derived, kept_statistics, other_machines
 from nimsweep.audit.faults import Faults
 from nimsweep.batch import Row, describe
 from nimsweep.expressions.last_digits import ERROR
@@ -156,8 +156,11 @@ def check_verdicts(tables: MergedTables, entry: SweepEntry) -> Faults:
 
 
 def _covers(group: Group, of_all: Row, of_kept: Row) -> bool:
-    """Return whether the count and the extremes of all a group's rows reach those of its kept rows."""
-    for function, name, _ in group.statistics():
+    """Return whether the count and the statistics of all a group's rows can be squared with those of its kept rows."""
+    for statistic in group.statistics():
+        function, name = statistic.function, statistic.name
+        if statistic.needs_frequencies and not kept_statistics.fits_the_kept_rows(statistic, of_all, of_kept):
+            return False
         if function in ("min", "max") and of_kept[name] is not None:
             extreme = min if function == "min" else max
             if of_all[name] is None:
@@ -180,6 +183,7 @@ def check_groups(tables: MergedTables, entry: SweepEntry) -> Faults:
         found = tables.of(name).rows.collect()
         if (counted := int(found["count"].sum())) > entry["rows"] or (counted < entry["rows"] and not group.where):
             yield f"the group {name} counts {plural(counted, 'row')}, and the manifest {entry['rows']:,}"
+        yield from kept_statistics.check(tables, name, frames.to_batch(found, layout.schema).rows())
         if other_machines.inexact_keys(sweep, name):  # then a kept row's key need not be found, to its last digit
             continue
         of_all, of_kept = (

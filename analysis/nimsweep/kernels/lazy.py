@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nimsweep.kernels import cycles, sampling, subsets, tally, totals
+    from nimsweep.kernels import cycles, repeats, sampling, subsets, tally, totals
     from nimsweep.kernels.coins import coin_rows, coin_sieve, coin_values, ranks
     from nimsweep.kernels.octal import octal_values
     from nimsweep.kernels.subtraction import all_but, along, dense, hops, plane_sweep, returns, sieve, streams
@@ -23,6 +23,7 @@ __all__ = [
     "octal_values",
     "plane_sweep",
     "ranks",
+    "repeats",
     "returns",
     "sampling",
     "sieve",
@@ -32,7 +33,7 @@ __all__ = [
     "totals",
 ]
 _PACKAGES = {
-    "nimsweep.kernels": ("cycles", "sampling", "subsets", "tally", "totals"),
+    "nimsweep.kernels": ("cycles", "repeats", "sampling", "subsets", "tally", "totals"),
     "nimsweep.kernels.coins": ("coin_rows", "coin_sieve", "coin_values", "ranks"),
     "nimsweep.kernels.octal": ("octal_values",),
     "nimsweep.kernels.subtraction": ("all_but", "along", "dense", "hops", "plane_sweep", "returns", "sieve", "streams"),

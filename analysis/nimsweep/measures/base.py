@@ -129,7 +129,11 @@ class Measure(Strict):
         settled = []  # by the names of a family, or as there is only one
         for key, columns in _FILLED_BY.items():
             source = self.sources().get(key)
-            if not source or source.parameters() or sum(map(len, source.spans())) == 1:
+            if (
+                not source
+                or (source.parameters() and source.has_one_set_a_point())
+                or sum(map(len, source.spans())) == 1
+            ):
                 settled += columns
         settled += self.flags
         labels = [name for name in self.labels if name not in settled and not self.columns[name].ordered]
@@ -242,6 +246,10 @@ class Measure(Strict):
     def cycle_columns(self) -> CycleColumns | None:
         """Return the columns that say how a sequence repeats, if the rows have any."""
         return None
+
+    def has_words(self) -> bool:
+        """Return whether `sequence` holds the preperiod and one period, and so stands for the whole sequence."""
+        return False
 
     def result_names(self) -> list[str]:
         """Return the columns that are computed, and not given."""

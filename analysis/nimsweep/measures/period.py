@@ -122,6 +122,9 @@ class Periodic(Measure):
         period, preperiod = self.records[:2]
         return CycleColumns(period, preperiod, "observed_saltus" if self.only_observes() else "saltus")
 
+    def has_words(self) -> bool:
+        return self.terms == "period"
+
     def default_of(self, key: str) -> object:
         return self.default_budget(self.game) if key == "max_heaps" else super().default_of(key)
 

@@ -81,6 +81,10 @@ class Source(Strict):
         """Return the integer columns that this form adds, with their values."""
         return {}
 
+    def has_one_set_a_point(self) -> bool:
+        """Return whether the values of `parameters` tell its sets apart, if there are any."""
+        return True
+
     def carried(self) -> Schema:
         """Return the columns that this form takes from a file."""
         return {}

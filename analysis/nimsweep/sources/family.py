@@ -2,7 +2,6 @@
 
 import re
 from functools import cached_property, partial
-from keyword import iskeyword
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,11 +10,11 @@ from pydantic import BeforeValidator, Field
 
 from nimsweep.batch import Array, Batch, Flags, Lists
 from nimsweep.expressions import Expression
-from nimsweep.inputs import InputError, Misplaced, excerpt, limits
+from nimsweep.inputs import InputError, excerpt, limits
 from nimsweep.inputs.fields import at
 from nimsweep.inputs.notation import as_typed, without_brackets
 from nimsweep.sources.base import Nouns, Source
-from nimsweep.sources.grid import Grid, Ranges, ranges_in_words
+from nimsweep.sources.grid import Grid, Ranges, check_names, identity, ranges_in_words
 
 
 def _split(text: str) -> list[str]:
@@ -57,9 +56,7 @@ class Family(Source):
         return [[Expression(end) for end in item.split("..", 1)] for item in _split(self.family)]
 
     def check(self, folder: Path) -> None:
-        for name in self.grid:
-            if not name.isidentifier() or iskeyword(name) or name in (self._role, "size", "max_move"):
-                raise Misplaced(("for", name), "cannot be a parameter; choose a name such as `a`")
+        check_names(self.grid, self._role)
         with at("for"):
             self.spans()
         with at("family"):
@@ -75,10 +72,7 @@ class Family(Source):
         return self.grid
 
     def identity(self) -> object:
-        """Return what decides the ranks. The end of the first range is left out, as raising it only appends."""
-        (name, values), *rest = self.plain()["for"].items()
-        first = span.start if isinstance(span := self.grid[name], range) else values
-        return self.plain() | {"for": [(name, first), *rest]}
+        return self.plain() | {"for": identity(self.grid)}
 
     def describe(self, nouns: Nouns) -> str:
         return f"the {nouns.whole}s {{{self.family}}} for {ranges_in_words(self.grid)}"

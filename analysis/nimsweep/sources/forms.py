@@ -16,6 +16,7 @@ from nimsweep.sources.infinite import NAMED, Formula, Named
 from nimsweep.sources.listed import Listed
 from nimsweep.sources.partitions import Partitions
 from nimsweep.sources.sampled import Sampled
+from nimsweep.sources.sampled_grid import SampledGrid
 
 
 def _field(role: Role, finite: bool) -> tuple[Any, ...]:
@@ -50,6 +51,9 @@ class AllBut(Source):
     def parameters(self) -> Ranges:
         return self.all_but.parameters()
 
+    def has_one_set_a_point(self) -> bool:
+        return self.all_but.has_one_set_a_point()
+
     def carried(self) -> Schema:
         return self.all_but.carried()
 
@@ -75,6 +79,7 @@ class AllBut(Source):
 FORMS: tuple[type[Source], ...] = (
     Listed,
     Family,
+    SampledGrid,  # first, so that it is taken only for its key `for`
     Sampled,
     File,
     BFile,

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from keyword import iskeyword
 from math import prod
 from typing import Annotated, Any, NamedTuple
 
@@ -31,7 +32,7 @@ class Between:
     last: Expression
 
 
-def _end(text: str) -> Expression:
+def read_end(text: str) -> Expression:
     with suppress(InputError):
         text = str(whole(text))  # such as 2^10
     return Expression(text)
@@ -49,7 +50,7 @@ def _read_range(value: Any) -> Sequence[int] | Between:
         raise InputError("is a list, which cannot use names; write a range such as b+1..b+9, and narrow it by `where`")
     if _has_a_name(value):
         first, dots, last = value.partition("..")
-        return Between(_end(first), _end(last if dots else first))
+        return Between(read_end(first), read_end(last if dots else first))
     return read_span(value, -_LARGEST, _LARGEST)
 
 
@@ -62,7 +63,22 @@ _RANGE = (
     PlainSerializer(_write_range),
     WithJsonSchema({"type": ["number", "string", "array"]}),
 )
-Ranges = dict[str, Annotated[Sequence[int] | Between, *_RANGE]]
+Range = Annotated[Sequence[int] | Between, *_RANGE]
+Ranges = dict[str, Range]
+
+
+def check_names(ranges: Ranges, role: str) -> None:
+    """Refuse a name in `for` that cannot be a column beside the sets, which fill the column `role`."""
+    for name in ranges:
+        if not name.isidentifier() or iskeyword(name) or name in (role, "size", "max_move"):
+            raise Misplaced(("for", name), "cannot be a parameter; choose a name such as `a`")
+
+
+def identity(ranges: Ranges) -> object:
+    """Return what decides the ranks. The end of the first range is left out, as raising it only appends."""
+    (name, first), *rest = ranges.items()
+    start = first.start if isinstance(first, range) else _write_range(first)
+    return [(name, start), *((other, _write_range(values)) for other, values in rest)]
 
 
 class _Runs(NamedTuple):
@@ -78,7 +94,7 @@ class _Runs(NamedTuple):
     def of(earlier: Batch, name: str, values: Sequence[int] | Between) -> "_Runs":
         if isinstance(values, Between):
             with at(name):
-                firsts, lasts = _numbers(values.first, earlier), _numbers(values.last, earlier)
+                firsts, lasts = numbers_at(values.first, earlier), numbers_at(values.last, earlier)
             lengths = np.maximum(lasts - firsts + 1, 0)
         else:
             firsts = np.zeros(earlier.size, np.int64)
@@ -95,7 +111,8 @@ class _Runs(NamedTuple):
         return points
 
 
-def _numbers(end: Expression, earlier: Batch) -> Array:
+def numbers_at(end: Expression, earlier: Batch) -> Array:
+    """Return the end of a range at each of these choices of the earlier names."""
     if unknown := end.names - earlier.columns.keys():
         raise InputError(f"{excerpt(min(unknown))} is not a number, nor a name that comes before this one")
     values = end.evaluate(earlier)[0]

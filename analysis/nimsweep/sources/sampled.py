@@ -124,12 +124,13 @@ class Sampled(Source):
         drawn = [f"{count:,} of size {size}" for size, count in zip(self._counts, self._drawn_by_size())]
         if len(drawn) > 6:
             drawn[2:-3] = ["…"]
-        size, count = next(iter(self._counts.items()))
-        example = f"{{random: {min(count, max(1, self.random // len(counts)))}, size: {size}, max: {self.max}}}"
+        each = min(*counts, max(1, self.random // len(counts)))
+        sizes = write_span(self.size[: len(counts)])
+        example = f"{{random: {each}, size: k, max: {self.max}, for: {{k: {sizes}}}}}"
         return [
             f"`random` makes every set equally likely, not every size: of its {plural(self.random, 'set')} it draws "
             f"{'about ' if self.random > _COUNTED else ''}{in_a_list(drawn)}. "
-            f"For as many of each size, write a sweep for each, such as {example}."
+            f"For as many of each size, write {example}."
         ]
 
     def identity(self) -> object:

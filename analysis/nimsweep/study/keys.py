@@ -1,12 +1,17 @@
 """The keys that every sweep has, whatever its game."""
 
+import re
+from fractions import Fraction
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
     BeforeValidator,
     Field,
+    PlainSerializer,
+    PlainValidator,
     SerializerFunctionWrapHandler,
     TypeAdapter,
+    WithJsonSchema,
     field_serializer,
     model_serializer,
     model_validator,
@@ -18,6 +23,9 @@ from nimsweep.inputs import InputError, excerpt, limits
 from nimsweep.inputs.fields import Several, Strict, number
 from nimsweep.measures.presentation.figure_specs import Figure
 from nimsweep.measures.presentation.table_specs import Table
+
+_OF_FREQUENCIES = ("median", "quantile", "distinct")
+_SHARE = re.compile(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?|\d+/[1-9]\d*", re.ASCII)  # 0.99, 1e-3 or 2/3
 
 
 class Keep(Strict):
@@ -95,9 +103,44 @@ def _named(prefix: str) -> BeforeValidator:
 
 
 class Statistic(NamedTuple):
-    function: str  # sum, mean, min or max
+    """One column of a group's table."""
+
+    function: str  # the key of the group that asks for it, such as `mean`
     name: str
     expression: Expression
+    share: Fraction | None = None  # of a median or a quantile
+
+    @property
+    def needs_frequencies(self) -> bool:
+        """Whether it takes the count of each value, and not just a running total or extreme."""
+        return self.function in _OF_FREQUENCIES
+
+
+class Quantile(NamedTuple):
+    expression: Expression
+    share: str  # as typed, since a float would round it
+
+
+def _read_quantile(value: object) -> Quantile:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise InputError(f"expected an expression and a share, such as [period, 0.99], not {excerpt(value)}")
+    share = str(value[1]).strip()
+    if len(share) > limits.DIGITS or not _SHARE.fullmatch(share) or Fraction(share) > 1:
+        raise InputError(f"the share {excerpt(value[1])} is not a number from 0 to 1; the 99th percentile has 0.99")
+    return Quantile(Expression(value[0]), share)
+
+
+def _named_quantiles(value: object) -> object:
+    if not isinstance(value, dict):
+        raise InputError(f"expected a name for each, as in {{p99: [period, 0.99]}}, not {excerpt(value)}")
+    return value
+
+
+_QUANTILE = (
+    PlainValidator(_read_quantile),
+    PlainSerializer(lambda quantile: [quantile.expression.text, quantile.share]),
+    WithJsonSchema({"type": "array", "items": {"type": ["string", "number"]}, "minItems": 2, "maxItems": 2}),
+)
 
 
 class Group(Strict):
@@ -109,10 +152,24 @@ class Group(Strict):
     mean: Annotated[dict[str, Expression], _named("mean_")] = {}
     min: Annotated[dict[str, Expression], _named("min_")] = {}
     max: Annotated[dict[str, Expression], _named("max_")] = {}
+    median: Annotated[dict[str, Expression], _named("median_")] = {}
+    quantile: Annotated[dict[str, Annotated[Quantile, *_QUANTILE]], BeforeValidator(_named_quantiles)] = {}
+    distinct: Annotated[dict[str, Expression], _named("distinct_")] = {}
+
+    @model_serializer(mode="wrap")
+    def _write(self, in_full: SerializerFunctionWrapHandler) -> Any:
+        """Leave out the later keys where they are empty, so that the stored jobs of earlier releases stay current."""
+        return {key: value for key, value in in_full(self).items() if value or key not in _OF_FREQUENCIES}
 
     def statistics(self) -> list[Statistic]:
+        """Return the columns that follow `count`, in order."""
         functions = ("sum", "mean", "min", "max")
-        return [Statistic(function, *named) for function in functions for named in getattr(self, function).items()]
+        return [
+            *(Statistic(function, *named) for function in functions for named in getattr(self, function).items()),
+            *(Statistic("median", name, of, Fraction(1, 2)) for name, of in self.median.items()),
+            *(Statistic("quantile", name, of, Fraction(share)) for name, (of, share) in self.quantile.items()),
+            *(Statistic("distinct", name, of) for name, of in self.distinct.items()),
+        ]
 
 
 class Fit(Strict):

@@ -11,7 +11,7 @@ from nimsweep.inputs import InputError, Json, Misplaced
 from nimsweep.inputs.fields import at
 from nimsweep.measures import lookup
 from nimsweep.measures.base import Measure, Monomial, Variant
-from nimsweep.measures.columns import RESERVED, Column, Columns, as_labels, heading_of
+from nimsweep.measures.columns import RESERVED, Column, Columns, CycleColumns, as_labels, heading_of
 from nimsweep.measures.presentation.base import Presentation
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned
 from nimsweep.study import small_sweeps
@@ -98,6 +98,16 @@ class Sweep:
         by = self.keys.groups[name].by
         return {key: Expression(key) for key in self.varied if key not in by} | by
 
+    def cycle_of_word(self, expression: Expression) -> CycleColumns | None:
+        """If an expression is a column of words, return the columns that say how each word goes on."""
+        name = expression.text
+        while name in self.keys.let:
+            name = self.keys.let[name].text
+        for prefix, measure in [("", self.measure), *((side.prefixed(""), side.measure) for side in self.sides)]:
+            if name == f"{prefix}sequence" and measure.has_words() and (cycle := measure.cycle_columns()):
+                return CycleColumns(*(prefix + column for column in cycle))
+        return None
+
     def layout(self, group: str | None = None) -> Layout:
         """Return the shape of the table of rows, or of a group's table."""
         if group is None:
@@ -105,11 +115,11 @@ class Sweep:
         keys = self.group_keys(group)
         schema: Schema = {name: key.kind(self.schema) for name, key in keys.items()}
         schema["count"] = "int"
-        for function, name, expression in self.keys.groups[group].statistics():
+        for function, name, expression, _ in self.keys.groups[group].statistics():
             kind = expression.kind(self.schema)
             if function == "mean":
                 kind = "float"
-            elif function == "sum" and kind == "bool":
+            elif function == "distinct" or (function == "sum" and kind == "bool"):
                 kind = "int"
             schema[name] = kind
         return Layout(schema, as_labels(keys, self.columns), len(schema))

@@ -54,11 +54,13 @@ def _check_group(sweep: Sweep, name: str, rows: _Columns) -> None:
     taken = {"count"}
     choices = sweep.measure.varied()
     rows.expect("where", group.where, NUMBERS)
-    for key, column, expression in [*(("by", *named) for named in group.by.items()), *group.statistics()]:
+    kinds: dict[str, Kinds | None] = {"by": KEYS, "distinct": None}
+    statistics = [(statistic.function, statistic.name, statistic.expression) for statistic in group.statistics()]
+    for key, column, expression in [*(("by", *named) for named in group.by.items()), *statistics]:
         with at(key):
             if column in taken or not is_plain_name(column) or (column in choices and expression.text != column):
                 raise Misplaced((column,), "is already a column of this group, or not a plain name", "choose another")
-            rows.expect(column, expression, KEYS if key == "by" else NUMBERS)
+            rows.expect(column, expression, kinds.get(key, NUMBERS))
         taken.add(column)
 
 

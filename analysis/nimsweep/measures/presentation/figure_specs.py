@@ -19,6 +19,7 @@ _ONLY_IN = {  # the kinds in which a key has a meaning
     **dict.fromkeys(("xlog", "ylog"), (*_OF_COLUMNS, "sequence")),
     **dict.fromkeys(("group", "slope"), ("line",)),
     "y": ("scatter", "line", "heatmap", "bitmap"),
+    **dict.fromkeys(("low", "high"), ("scatter", "line")),
     "bins": ("histogram",),
     "heaps": ("bitmap", "sequence"),
     "wrap": ("sequence",),
@@ -47,6 +48,8 @@ class Figure(Strict):
     source: str | None = Field(None, alias="from")  # a group
     x: Expression | None = None
     y: Expression | None = None
+    low: Expression | None = None  # with `high`, a band around a line, or an error bar on each point
+    high: Expression | None = None
     color: Expression | None = None
     group: Expression | None = None  # a line for each value, of one colour
     where: Expression | None = None
@@ -77,6 +80,9 @@ class Figure(Strict):
             raise Misplaced(("x",), "is missing; add it")
         if not self.y and self.kind in ("scatter", "line", "heatmap"):
             raise InputError(f"a {self.kind} figure needs `y`")
+        if bool(self.low) != bool(self.high):
+            given, missing = ("low", "high") if self.low else ("high", "low")
+            raise Misplaced((given,), f"needs `{missing}` too", "give both ends of the band, or neither")
         if self.slope and not (self.xlog and self.ylog):
             raise Misplaced(("slope",), "needs `kind: line` with `xlog` and `ylog`")
         if self.wrap and (self.xlog or self.ylog):
@@ -107,7 +113,8 @@ class Figure(Strict):
 
     def expressions(self) -> dict[str, Expression]:
         """Return the expressions that are given, by their keys."""
-        return {key: value for key in ("x", "y", "color", "group", "where") if (value := getattr(self, key))}
+        keys = ("x", "y", "low", "high", "color", "group", "where")
+        return {key: value for key in keys if (value := getattr(self, key))}
 
 
 def figure(**keys: object) -> Figure:

@@ -67,6 +67,8 @@ class OfPeriods(Presentation):
     def _family_figure(self) -> dict[str, AnyFigure]:
         """Return a figure of the period against the names of a family, if it has one or two."""
         period = self.measure.cycle_columns().period
+        if not all(source.has_one_set_a_point() for source in self.measure.sources().values()):
+            return {}  # it would show only the longest period of each sample
         match list(self.measure.ranges()):
             case [x]:
                 return {"family": figure(x=x, y=period)}

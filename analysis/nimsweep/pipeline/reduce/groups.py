@@ -1,8 +1,10 @@
 """The statistics of `groups`, over batches, shards and whole tables.
 
-A *tally* is a batch with a row for each group so far: its keys, its `count`, and for each statistic a total or an
+A *tally* has a row of totals for each group so far: its keys, its `count`, and for each statistic a total or an
 extreme, with the number of rows that went into it. Totals are Python's integers. A sum of floats is held exactly, in
 units of the least float, and is rounded once at the end. So no result depends on where the rows were cut.
+
+For medians, quantiles and distinct counts it also has a table of `frequencies`, one for each expression.
 """
 
 import math
@@ -11,19 +13,33 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nimsweep.batch import DTYPES, Array, Batch, Flags, Schema
+from nimsweep.batch import DTYPES, Array, Batch, Flags, Lists, Schema
 from nimsweep.expressions import Expression
 from nimsweep.expressions.arithmetic import magnitude
 from nimsweep.inputs import InputError, limits
 from nimsweep.inputs.fields import at
 from nimsweep.kernels import compiling, lazy, plain_totals
+from nimsweep.pipeline.reduce import frequencies
 from nimsweep.pipeline.reduce.numbering import group_numbers
 from nimsweep.study.keys import Statistic
 from nimsweep.study.sweep import Sweep
 
-Tallies = dict[str, Batch]  # by the name of the group
 _LEAST_EXPONENT = -1074  # every float is a whole multiple of this power of 2
 _DIGIT_BITS = 40  # so that 2^23 of them can be added in 64 bits
+
+
+class Tally(NamedTuple):
+    """All that is remembered of some rows for one of a sweep's `groups`."""
+
+    totals: Batch
+    frequencies: list[Batch]  # in the order of `counted`
+
+    def size(self) -> int:
+        """Return about how many rows' worth of memory it takes."""
+        return self.totals.size + sum(map(frequencies.size, self.frequencies))
+
+
+Tallies = dict[str, Tally]  # by the name of the group
 
 
 def _adder(rows: Array) -> Any:
@@ -125,20 +141,76 @@ def _keys(sweep: Sweep, name: str) -> dict[str, Expression]:
     return keys | {key: Expression(key) for key in choices if key not in keys}
 
 
-def schema(sweep: Sweep, name: str) -> Schema:
-    """Return the columns of a tally."""
-    columns: Schema = dict.fromkeys(_keys(sweep, name), "text")
-    columns |= sweep.layout(name).schema
+def _running(sweep: Sweep, name: str) -> list[Statistic]:
+    """Return the statistics that take only a total or an extreme."""
+    return [statistic for statistic in sweep.keys.groups[name].statistics() if not statistic.needs_frequencies]
+
+
+def counted(sweep: Sweep, name: str) -> list[list[Statistic]]:
+    """Return the other statistics. Those of one expression share a table of frequencies, and are listed together."""
+    sharing: dict[str, list[Statistic]] = {}
     for statistic in sweep.keys.groups[name].statistics():
+        if statistic.needs_frequencies:
+            sharing.setdefault(statistic.expression.text, []).append(statistic)
+    return list(sharing.values())
+
+
+def _with_a_row_count(sweep: Sweep, name: str) -> list[Statistic]:
+    """Return the statistics for which the totals say how many rows have a value."""
+    return [*_running(sweep, name), *(statistics[0] for statistics in counted(sweep, name))]
+
+
+def columns_read(sweep: Sweep, name: str) -> set[str]:
+    """Name the columns of the rows that a group needs."""
+    group = sweep.keys.groups[name]
+    expressions = [*group.by.values(), group.where, *(statistic.expression for statistic in group.statistics())]
+    names = {name for expression in expressions if expression for name in expression.names}
+    return names.union(*(sweep.cycle_of_word(expression) or () for expression in group.distinct.values()))
+
+
+def _key_schema(sweep: Sweep, name: str) -> Schema:
+    kinds = sweep.layout(name).schema
+    return {key: kinds.get(key, "text") for key in _keys(sweep, name)}
+
+
+def schema(sweep: Sweep, name: str) -> Schema:
+    """Return the columns of a tally's totals."""
+    kinds = sweep.layout(name).schema
+    columns: Schema = _key_schema(sweep, name) | {"count": "int"}
+    for statistic in _running(sweep, name):
+        columns[statistic.name] = "count" if statistic.function in ("sum", "mean") else kinds[statistic.name]
+    for statistic in _with_a_row_count(sweep, name):
         columns[_rows_in(statistic)] = "int"
-        if statistic.function in ("sum", "mean"):
-            columns[statistic.name] = "count"
     return columns
 
 
-def _tally(sweep: Sweep, name: str, batch: Batch) -> Batch:
+def frequency_schemas(sweep: Sweep, name: str) -> list[Schema]:
+    """Return the columns of each of a tally's tables of frequencies."""
+    return [
+        _key_schema(sweep, name) | {frequencies.VALUE: first.expression.kind(sweep.schema), frequencies.ROWS: "int"}
+        for first, *_ in counted(sweep, name)
+    ]
+
+
+def _to_count(sweep: Sweep, expression: Expression, batch: Batch, among: Flags | None) -> tuple[Any, Flags]:
+    """Evaluate an expression whose values are to be told apart.
+
+    A word gets its preperiod and its saltus as two more items. Without them 0 1 2 could be 0 1 2 0 1 2 ...,
+    0 1 2 1 2 1 ... or 0 1 2 3 4 5 ... With them it is one sequence, which has no other word, as periods and
+    preperiods are the least possible.
+    """
+    values, undecided = expression.evaluate(batch, among)
+    if cycle := sweep.cycle_of_word(expression):
+        ends = np.column_stack([np.where(batch.null(name), 0, batch[name]) for name in (cycle.preperiod, cycle.saltus)])
+        items = np.insert(np.asarray(values.items, np.int64), np.repeat(values.offsets[1:], 2), ends.ravel())
+        values = Lists.sized(values.sizes + 2, items)
+    return values, undecided
+
+
+def _tally(sweep: Sweep, name: str, batch: Batch) -> Tally:
     if not batch.size:
-        return Batch.of([], schema(sweep, name))
+        empty = [Batch.of([], columns) for columns in frequency_schemas(sweep, name)]
+        return Tally(Batch.of([], schema(sweep, name)), empty)
     group = sweep.keys.groups[name]
     keys = Batch(batch.size)
     among = group.where.test(batch)[0] if group.where else None
@@ -146,17 +218,24 @@ def _tally(sweep: Sweep, name: str, batch: Batch) -> Batch:
         values, undecided = expression.evaluate(batch, among)
         keys.put(key, _without_negative_zero(values), undecided)
     numbered, used = _number(keys, among)
-    tally = keys.take(numbered.examples[used])
-    tally.put("count", numbered.sizes[used])
-    for statistic in group.statistics():
+    totals = keys.take(numbered.examples[used])
+    totals.put("count", numbered.sizes[used])
+    for statistic in _running(sweep, name):
         values, undecided = statistic.expression.evaluate(batch, among)
         known = numbered.without(undecided)
-        tally.put(statistic.name, _statistic_of_each(statistic, known, values, used))
-        tally.put(_rows_in(statistic), known.sizes[used])
-    return tally
+        totals.put(statistic.name, _statistic_of_each(statistic, known, values, used))
+        totals.put(_rows_in(statistic), known.sizes[used])
+    tables = []
+    for first, *_ in counted(sweep, name):
+        with at(first.function, first.name):
+            values, undecided = _to_count(sweep, first.expression, batch, among)
+            valued = numbered.without(undecided)
+            tables.append(frequencies.count(keys, values, valued.groups, left_out=len(numbered.sizes) - 1))
+        totals.put(_rows_in(first), valued.sizes[used])
+    return Tally(totals, tables)
 
 
-def _joined(sweep: Sweep, name: str, parts: Sequence[Batch]) -> Batch:
+def _joined_totals(sweep: Sweep, name: str, parts: Sequence[Batch]) -> Batch:
     stacked = Batch.join(parts)
     if sum(part.size > 0 for part in parts) < 2:
         return stacked
@@ -164,15 +243,22 @@ def _joined(sweep: Sweep, name: str, parts: Sequence[Batch]) -> Batch:
     for key in _keys(sweep, name):
         keys.put(key, stacked[key], stacked.nulls.get(key))
     numbered, used = _number(keys, None)
-    tally = keys.take(numbered.examples[used])
-    tally.put("count", numbered.sums(stacked["count"], used).astype(np.int64))
-    for statistic in sweep.keys.groups[name].statistics():
-        rows = stacked[_rows_in(statistic)]
-        tally.put(
-            statistic.name, _statistic_of_each(statistic, numbered.without(rows == 0), stacked[statistic.name], used)
-        )
-        tally.put(_rows_in(statistic), numbered.sums(rows, used).astype(np.int64))
-    return tally
+    totals = keys.take(numbered.examples[used])
+    for count in ("count", *map(_rows_in, _with_a_row_count(sweep, name))):
+        totals.put(count, numbered.sums(stacked[count], used).astype(np.int64))
+    for statistic in _running(sweep, name):
+        known = numbered.without(stacked[_rows_in(statistic)] == 0)
+        totals.put(statistic.name, _statistic_of_each(statistic, known, stacked[statistic.name], used))
+    return totals
+
+
+def _joined(sweep: Sweep, name: str, parts: Sequence[Tally]) -> Tally:
+    totals = _joined_totals(sweep, name, [part.totals for part in parts])
+    tables = []
+    for number, (first, *_) in enumerate(counted(sweep, name)):
+        with at(first.function, first.name):
+            tables.append(frequencies.join([part.frequencies[number] for part in parts]))
+    return Tally(totals, tables)
 
 
 def tally(sweep: Sweep, batch: Batch) -> Tallies:
@@ -201,22 +287,45 @@ def tally_all(sweep: Sweep, batches: Iterable[Batch]) -> Tallies:
     return total[0]
 
 
-def table(sweep: Sweep, name: str, tally: Batch) -> Batch:
-    """Return a group's table from its whole tally. Of no values the sum is 0, and the others are null."""
-    rows = tally.copy()
+def _put_counted(rows: Batch, statistics: list[Statistic], table: Batch) -> None:
+    """Add the statistics of one table of frequencies to the totals. Both have their groups in the same order."""
+    has_values = rows[_rows_in(statistics[0])] > 0
+    shares = {statistic.name: statistic.share for statistic in statistics if statistic.share is not None}
+    found = dict(zip(shares, frequencies.quantiles(table, list(shares.values())))) if shares else {}
+    for statistic in statistics:
+        values = found[statistic.name] if statistic.name in shares else frequencies.distinct(table)
+        column = np.zeros(rows.size, values.dtype)
+        column[has_values] = _without_negative_zero(values)
+        rows.put(statistic.name, column, ~has_values if statistic.name in shares else None)
+
+
+def rows_left_out(sweep: Sweep, name: str, tally: Tally) -> dict[str, int]:
+    """Count the rows of all groups that lack a value, for each counted expression that some do lack."""
+    lacking = {
+        first.expression.text: int((tally.totals["count"] - tally.totals[_rows_in(first)]).sum())
+        for first, *_ in counted(sweep, name)
+    }
+    return {text: rows for text, rows in lacking.items() if rows}
+
+
+def table(sweep: Sweep, name: str, tally: Tally) -> Batch:
+    """Return a group's table from its whole tally. Of no values `sum` and `distinct` are 0, and the others null."""
+    rows = tally.totals.copy()
     kinds = sweep.layout(name).schema
-    for statistic in sweep.keys.groups[name].statistics():
-        values = tally[statistic.name]
-        counted = tally[_rows_in(statistic)]
+    for statistics, counts in zip(counted(sweep, name), tally.frequencies):
+        _put_counted(rows, statistics, counts)
+    for statistic in _running(sweep, name):
+        values = rows[statistic.name]
+        known = rows[_rows_in(statistic)]
         unit = 1 << -_LEAST_EXPONENT if statistic.expression.kind(sweep.schema) == "float" else 1
         with at("groups", name, statistic.function, statistic.name):
             try:
                 if statistic.function == "mean":
-                    values = values / (np.maximum(counted, 1).astype(object) * unit)
+                    values = values / (np.maximum(known, 1).astype(object) * unit)
                 elif statistic.function == "sum" and unit > 1:
                     values = values / unit
                 values = values.astype(DTYPES[kinds[statistic.name]])
             except OverflowError:
                 raise InputError("overflows 64 bits; multiply the expression by 1.0, or scale it down") from None
-        rows.put(statistic.name, values, None if statistic.function == "sum" else counted == 0)
+        rows.put(statistic.name, values, None if statistic.function == "sum" else known == 0)
     return rows

@@ -46,7 +46,8 @@ class Reduction:
 
     def size(self) -> int:
         """Return about how many rows' worth of memory it takes."""
-        return self.candidates.size + len(self.counts.keys) // 8 + sum(tally.size for tally in self.tallies.values())
+        in_groups = sum(tally.size() for tally in self.tallies.values())
+        return self.candidates.size + len(self.counts.keys) // 8 + in_groups
 
     @staticmethod
     def join(sweep: Sweep, parts: Sequence["Reduction"]) -> "Reduction":

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,10 @@ _PART_NUMBERS = 1 << 20  # fewer rows than hold this many numbers do not get a f
 _PART_BATCHES = 500  # unless they are spread over this many batches
 _BATCHES_HELD = 2  # in a task whose rows wait to be written
 _BATCHES_REDUCED = 64  # in a task that keeps few of them
+
+
+def _frequencies_part(group: int, place: int) -> str:
+    return f"frequencies-{group:04}-{place:04}"
 
 
 def tasks(sweep: Sweep, ranks: range) -> Iterator[list[range]]:
@@ -106,7 +111,9 @@ def run(
     write(_CANDIDATES, to_frame(total.candidates, sweep.schema))
     write("counts", pl.DataFrame(total.counts._asdict()))
     for number, (name, tally) in enumerate(total.tallies.items()):
-        write(f"groups-{number:04}", to_frame(tally, groups.schema(sweep, name)))
+        write(f"groups-{number:04}", to_frame(tally.totals, groups.schema(sweep, name)))
+        for place, (table, schema) in enumerate(zip(tally.frequencies, groups.frequency_schemas(sweep, name))):
+            write(_frequencies_part(number, place), to_frame(table, schema))
     seconds = round(time.process_time() - began, 3)
     return {"rows": total.rows, "unproved": total.unproved, "verdicts": total.verdicts, "seconds": seconds}
 
@@ -124,21 +131,28 @@ def load(folder: Folder, sweep: Sweep, stamp: Stamp) -> StoredShard:
     (counts_file,) = (name for name in files if name.endswith("counts.parquet"))
     (candidates_file,) = (name for name in files if name.endswith(f"{_CANDIDATES}.parquet"))
     group_files = [name for name in files if "/groups-" in name]
-    row_files = [name for name in files if name not in (counts_file, candidates_file, *group_files)]
+    frequency_files = {Path(name).stem: name for name in files if "/frequencies-" in name}
+    others = {counts_file, candidates_file, *group_files, *frequency_files.values()}
+    row_files = [name for name in files if name not in others]
 
     def read(name: str) -> pl.DataFrame:
         return table_files.scan(folder, name).collect()
 
+    def read_tally(number: int, group: str) -> groups.Tally:
+        tables = [
+            to_batch(read(frequency_files[_frequencies_part(number, place)]), schema)
+            for place, schema in enumerate(groups.frequency_schemas(sweep, group))
+        ]
+        return groups.Tally(to_batch(read(group_files[number]), groups.schema(sweep, group)), tables)
+
     result: ShardResult = stamp.result
+    tallied = sweep.keys.groups if sweep.keys.keep else {}
     reduction = Reduction(
         rows=result["rows"],
         unproved=result["unproved"],
         counts=Counts(*(column.to_numpy() for column in read(counts_file))),
         verdicts=[Verdict(*fields) for fields in result["verdicts"]],
         candidates=to_batch(read(candidates_file), sweep.schema, sweep.labels),
-        tallies={
-            group: to_batch(read(name), groups.schema(sweep, group))
-            for group, name in zip(sweep.keys.groups, group_files)
-        },
+        tallies={group: read_tally(number, group) for number, group in enumerate(tallied)},
     )
     return StoredShard(reduction, row_files, candidates_file, result["seconds"])

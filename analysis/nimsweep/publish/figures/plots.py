@@ -10,13 +10,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from nimsweep.batch import Array
+from nimsweep.inputs import plural
 from nimsweep.measures.presentation.figure_specs import Figure
-from nimsweep.publish.figures import canvas, points
+from nimsweep.publish.figures import bands, canvas, points
 from nimsweep.publish.figures.canvas import Drawn
 from nimsweep.publish.figures.cell_images import Cells
 from nimsweep.publish.figures.colours import Colours
 from nimsweep.publish.merged import MergedTables
-from nimsweep.publish.text import wording
+from nimsweep.publish.text import statistics, wording
 
 Handles = dict[Any, Any]  # what the legend shows for each class
 _RASTER = 3000  # more points than this become an image within the PDF
@@ -37,12 +38,16 @@ def _scatter(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours:
     if colours.scale:
         data = data.sort("color", maintain_order=True)
         shades = colours.of_each(data["color"])
-        panel.scatter(data["x"], data["y"], c=shades, s=size**2, linewidths=0, rasterized=raster)
+        panel.scatter(
+            data["x"], data["y"], c=shades, s=size**2, linewidths=0, rasterized=raster, zorder=2 if spec.low else 1
+        )
+        bands.draw_bars(panel, data, shades)
         return {}
     handles = {}
     for value, part in sorted(_by_colour(data), key=lambda series: -len(series[1])):  # the rare ones on top
         look: Any = {"marker": colours.marker(value), "color": colours.of(value), "ls": "", "mew": 0}
         panel.plot(part["x"], part["y"], ms=size, rasterized=raster, **look)
+        bands.draw_bars(panel, part, colours.of(value))
         handles[value] = Line2D([], [], ms=4, **look)
     return handles
 
@@ -62,7 +67,7 @@ def slope(panel: Axes, line: pl.DataFrame, colour: Any) -> Handles:
 
 def _zigzags(data: pl.DataFrame) -> bool:
     """Return whether a line would have several points for one x."""
-    return data.select(pl.exclude("y", "count")).is_duplicated().any()
+    return data.select(pl.exclude("y", "low", "high", "count")).is_duplicated().any()
 
 
 def _line(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Colours, spec: Figure) -> Handles:
@@ -87,6 +92,9 @@ def _line(panel: Axes, data: pl.DataFrame, everything: pl.DataFrame, colours: Co
             marks["markevery"] = 0.09
         if _zigzags(part):
             marks |= {"ls": "", "markevery": None}
+            bands.draw_bars(panel, part, colours.of(value))
+        else:
+            bands.draw_band(panel, part, colours.of(value))
         (handles[value],) = panel.plot(x, y, c=colours.of(value), **marks)
         if spec.slope and len(colours.classes) <= 6 and not several and not _zigzags(part):
             slopes |= slope(panel, part, colours.of(value))
@@ -178,11 +186,11 @@ def _origin(values: pl.Series | None, log: bool) -> int:
 def _axis_words(tables: MergedTables, spec: Figure) -> dict[str, str]:
     """Return the words for x, y and the colour. One that has no expression counts rows."""
     counted = f"number of {tables.sweep.presentation.row_noun()}s" if tables.group is None else "number of groups"
-    named = {key: wording.noun(tables.sweep, expression.text) for key, expression in spec.expressions().items()}
+    named = {key: statistics.column_noun(tables, expression.text) for key, expression in spec.expressions().items()}
     return dict.fromkeys(("x", "y", "color"), counted) | named
 
 
-def _caption(tables: MergedTables, spec: Figure, words: dict[str, str]) -> str:
+def _caption(tables: MergedTables, spec: Figure, words: dict[str, str], has_bands: bool) -> str:
     x = spec.xlabel or words["x"]
     y = spec.ylabel or words["y"]
     colour = spec.colorlabel or words["color"]
@@ -192,7 +200,11 @@ def _caption(tables: MergedTables, spec: Figure, words: dict[str, str]) -> str:
         caption = f"The {y} {'by' if spec.kind == 'histogram' else 'against'} {x}"
         if spec.color:
             caption += f", coloured by {colour}"
-    return f"{caption}{wording.restriction(tables.sweep, spec.source, spec.where)}, in {wording.scope(tables.sweep)}."
+    caption += f"{wording.restriction(tables.sweep, spec.source, spec.where)}, in {wording.scope(tables.sweep)}."
+    if spec.low and spec.high:
+        extent = statistics.range_words(tables, spec.low.text, spec.high.text)
+        caption += f" Each {'band' if has_bands else 'bar'} runs {extent}."
+    return caption
 
 
 def draw(tables: MergedTables, spec: Figure) -> Drawn:
@@ -203,10 +215,16 @@ def draw(tables: MergedTables, spec: Figure) -> Drawn:
     origins = {}
     for key in ("x", "y"):
         if origin := _origin(data.get_column(key, default=None), getattr(spec, f"{key}log")):
-            data = data.with_columns(pl.col(key) - origin)
+            shifted = [key, "low", "high"] if key == "y" and spec.low else [key]
+            data = data.with_columns(pl.col(shifted) - origin)
             origins[key] = f" − {origin:,}" if origin > 0 else f" + {-origin:,}"
     if spec.kind == "line" and _zigzags(data):
         found.notes.append("Points are not joined, as some share an x.")
+    if spec.low and (reversed_ends := data.filter(pl.col("low") > pl.col("high"))["count"].sum()):
+        found.notes.append(f"The low end is above the high one in {plural(int(reversed_ends), 'row')}.")
+    data, bottom = bands.cut_off_for_log(data) if spec.low and spec.ylog else (data, None)
+    if bottom:
+        found.notes.append("An end at or below 0 is cut off by the log scale.")
     figure, axes = canvas.panels(titles, spec.width, 0.85 if spec.kind == "heatmap" else 0.74)
     colours = Colours(data.get_column("color", default=None), spec.colorlog, ordered=spec.kind == "heatmap")
     handles: Handles = {}
@@ -216,6 +234,8 @@ def draw(tables: MergedTables, spec: Figure) -> Drawn:
             handles |= _KINDS[spec.kind](panel, part, data, colours, spec)
         else:
             canvas.say_empty(panel)
+    if bottom:
+        axes[0].set_ylim(bottom=bottom)
     words = _axis_words(tables, spec)
     x_label, y_label = canvas.label(spec.xlabel, words["x"], 56), canvas.label(spec.ylabel, words["y"], 38)
     canvas.name_axes(axes, x_label + origins.get("x", ""), y_label + origins.get("y", ""))
@@ -226,4 +246,4 @@ def draw(tables: MergedTables, spec: Figure) -> Drawn:
         # Named classes speak for themselves.
         named = spec.color and data["color"].dtype == pl.String and set(colours.classes) - {"true", "false"}
         colours.explain(figure, axes, canvas.label(spec.colorlabel, "" if named else words["color"], 38), handles)
-    return Drawn(figure, stored, found.notes, _caption(tables, spec, words))
+    return Drawn(figure, stored, found.notes, _caption(tables, spec, words, spec.kind == "line" and not _zigzags(data)))

@@ -13,7 +13,7 @@ from nimsweep.inputs import InputError, plural
 from nimsweep.inputs.numbers import show
 from nimsweep.measures.presentation.figure_specs import FEW, Figure
 from nimsweep.publish.merged import MergedTables
-from nimsweep.publish.text import wording
+from nimsweep.publish.text import statistics, wording
 
 MOST = 400_000  # different points, beyond which they are snapped
 GRID = 800  # steps along each axis of the grid
@@ -22,7 +22,7 @@ CLASSES = 60  # the most that text may give as colours
 
 @dataclass
 class Points:
-    data: pl.DataFrame  # panel, x, perhaps y and color, and count
+    data: pl.DataFrame  # panel, x, perhaps y, low, high and color, and count
     notes: list[str]
 
 
@@ -95,6 +95,8 @@ def collect(tables: MergedTables, spec: Figure) -> Points:
         if not snapped:
             points = [_counted([*points, frame])]
             snapped = len(points[0]) > MOST
+    if snapped and spec.low:
+        raise InputError(f"has more than {MOST:,} points, too many for `low` and `high`; draw a group, with `from`")
     if snapped:
         # Only a colour bar can show one number for a cell; classes and counts must stay apart.
         color = points[0].get_column("color", default=None)
@@ -107,7 +109,8 @@ def collect(tables: MergedTables, spec: Figure) -> Points:
     data = points[0].sort(pl.all())
     if data.schema.get("color") == pl.String and data["color"].n_unique() > CLASSES:
         raise InputError(f"`color` has more than {CLASSES} classes; use numbers")
-    notes = tables.notes()
+    shown = {name for expression in spec.expressions().values() for name in expression.names}
+    notes = tables.notes() + statistics.caveats(tables, shown)
     if snapped:
         notes.append("Points are snapped to a fine grid.")
     if collector.undecided:

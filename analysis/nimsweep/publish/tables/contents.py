@@ -8,14 +8,15 @@ from nimsweep.publish.tables import records
 from nimsweep.publish.tables.headings import default_table, heading, naming_columns
 from nimsweep.publish.tables.listing import listing
 from nimsweep.publish.tables.printed import PrintedTable, Text, Typed
-from nimsweep.publish.text import wording
+from nimsweep.publish.text import statistics, wording
 from nimsweep.study.sweep import Sweep
 
 
-def _users_caption(sweep: Sweep, spec: Table) -> str:
+def _users_caption(source: MergedTables, spec: Table) -> str:
     """Make a caption for a table of the study that gives none."""
+    sweep = source.sweep
     nouns = [
-        wording.noun(sweep, expression.text) if name == expression.text or spec.latex else name
+        statistics.column_noun(source, expression.text) if name == expression.text or spec.latex else name
         for name, expression in spec.columns.items()
     ]
     where = wording.restriction(sweep, spec.source, spec.where)
@@ -46,7 +47,7 @@ def users_table(tables: MergedTables, name: str) -> PrintedTable:
             headings.append(heading(source, title, columns))
         else:
             headings.append([Typed(title) if spec.latex else title])
-    words = spec.caption or _users_caption(tables.sweep, spec)
+    words = spec.caption or _users_caption(source, spec)
     caption: Text = [Typed(words) if spec.latex and spec.caption else words]
     naming = naming_columns(source, [expression.text for expression in columns.values()])
     return PrintedTable(caption, headings, rows, notes, naming)

@@ -6,7 +6,7 @@ from typing import Any
 
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables.printed import PrintedTable, Text
-from nimsweep.publish.text import wording
+from nimsweep.publish.text import statistics, wording
 from nimsweep.publish.text.notation import Maths
 
 
@@ -20,7 +20,7 @@ def _symbol(tables: MergedTables, name: str, others: Collection[str]) -> Maths |
 
 def heading(tables: MergedTables, name: str, others: Collection[str]) -> Text:
     """Return a column's words with its symbol, for a table whose caption does not explain the symbol."""
-    words = tables.sweep.heading(name)
+    words = statistics.heading(tables, name)
     symbol = _symbol(tables, name, others)
     if not symbol:
         return [words]
@@ -51,5 +51,5 @@ def default_table(
             text += [" Here ", symbol, f" is the {noun}"]
         else:
             text += [" and " if place == len(explained) - 1 else ", ", symbol, f" the {noun}"]
-    headings: list[Text] = [[symbol or tables.sweep.heading(name)] for symbol, name in zip(symbols, names)]
+    headings: list[Text] = [[symbol or statistics.heading(tables, name)] for symbol, name in zip(symbols, names)]
     return PrintedTable([*text, "."] if explained else text, headings, rows, notes, naming_columns(tables, names))

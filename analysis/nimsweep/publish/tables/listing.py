@@ -13,6 +13,7 @@ from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables import notes
 from nimsweep.publish.tables.printed import Word
 from nimsweep.publish.tables.selection import select
+from nimsweep.publish.text import statistics
 from nimsweep.publish.text.notation import Ordered
 
 
@@ -90,9 +91,10 @@ def listing(tables: MergedTables, spec: Table) -> Listing:
 
     said = tables.notes()
     if tables.group is None:
-        said += notes.on_observed_periods(tables, names)
+        said += statistics.on_observed_periods(tables, names)
     elif not spec.caption:
         said += notes.on_statistics(tables, names)
+    said += [caveat for caveat in statistics.caveats(tables, names) if caveat not in said]
     said += notes.on_rows_left_out(selection)
     if unproved:
         said.append(f"No period was proved in {unproved:,} of the {plural(len(rows), 'row')} shown.")

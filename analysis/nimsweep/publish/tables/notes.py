@@ -8,9 +8,7 @@ from nimsweep.inputs import in_a_list, plural
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables.printed import Word
 from nimsweep.publish.tables.selection import Selection
-from nimsweep.publish.text import wording
-
-_STATISTICS = {"sum": "sum", "mean": "mean", "min": "least value", "max": "largest value"}
+from nimsweep.publish.text import statistics
 
 
 def on_rows_left_out(selection: Selection) -> list[str]:
@@ -25,17 +23,6 @@ def on_rows_left_out(selection: Selection) -> list[str]:
     if selection.undecided:
         notes.append(f"Without {plural(selection.undecided, 'row')} in which the condition reads a missing value.")
     return notes
-
-
-def on_observed_periods(tables: MergedTables, names: set[str]) -> list[str]:
-    """Warn if any of these columns rests on a period that is only observed."""
-    for name, expression in reversed(tables.sweep.keys.let.items()):
-        if name in names:
-            names = names | expression.names
-    for prefix, measure in tables.measures().items():
-        if measure.only_observes() and names & {prefix + name for name in measure.cycle_columns() or ()}:
-            return ["Observed periods are not proved."]
-    return []
 
 
 def on_sequences(rows: list[list[Any]]) -> list[str]:
@@ -62,20 +49,21 @@ def on_statistics(tables: MergedTables, shown: set[str]) -> list[str]:
     assert tables.group
     sweep = tables.sweep
     group = sweep.keys.groups[tables.group]
-    statistics = [statistic for statistic in group.statistics() if statistic.name in shown]
+    listed = [statistic for statistic in group.statistics() if statistic.name in shown]
     clauses: list[str] = []
-    for function, name, of in statistics:
-        what = sweep.keys.let.get(of.text, of).text
-        if what == name:
-            what = "over the group"
-        else:
-            what = f"of the {wording.noun(sweep, what)}" if what in sweep.columns else f"of {what}"
-        clauses.append(f"{sweep.heading(name)} {'' if clauses else 'gives '}the {_STATISTICS[function]} {what}")
+    for statistic in listed:
+        heading = statistics.heading(tables, statistic.name)
+        clauses.append(f"{heading} {'' if clauses else 'gives '}the {statistics.noun(sweep, statistic)}")
     notes = [f"The column {in_a_list(clauses)}."] if clauses else []
-    measured = {name for statistic in statistics for name in statistic.expression.names}
+    if any(statistic.share is not None for statistic in listed):
+        notes.append("A quantile is the least value that at least its share of the rows do not exceed.")
+    # The others are left to `statistics.caveats`, which knows just how many rows they leave out.
+    measured = {name for statistic in listed if not statistic.needs_frequencies for name in statistic.expression.names}
     tested = set(group.where.names if group.where else ())
     if _has_nulls(tables.of(None), measured):
         notes.append("A row with no value is counted, but is left out of the statistic.")
     if _has_nulls(tables.of(None), tested):
         notes.append("A row in which the condition reads a missing value is not counted.")
-    return notes + on_observed_periods(tables, measured.union(tested, *(key.names for key in group.by.values())))
+    return notes + statistics.on_observed_periods(
+        tables, measured.union(tested, *(key.names for key in group.by.values()))
+    )

@@ -5,9 +5,9 @@ import polars as pl
 from nimsweep.inputs import limits, plural
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables.headings import default_table
-from nimsweep.publish.tables.notes import on_observed_periods
 from nimsweep.publish.tables.printed import AtLeast, PrintedTable
 from nimsweep.publish.text import wording
+from nimsweep.publish.text.statistics import on_observed_periods
 
 _MOST_ROWS = 200  # beyond which only the rising records are listed
 

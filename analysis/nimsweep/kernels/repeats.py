@@ -1,0 +1,81 @@
+"""Find the rows that are equal, with a hash table. A hash only says where to look: rows are compared in full."""
+
+import numpy as np
+
+from nimsweep.kernels.jit import helper, kernel
+from nimsweep.kernels.records import Integers
+
+Word = np.uint64
+_ODD, _OTHER_ODD = Word(0x9E3779B97F4A7C15), Word(0xD6E8FEB86659FD93)
+_FIRST_BITS = 14  # a table of so many bits stays in the cache
+
+
+@helper
+def _slot(group: int, value: int, bits: int) -> Word:
+    return (Word(value) + Word(group) * _OTHER_ODD) * _ODD >> Word(64 - bits)
+
+
+@kernel
+def count_pairs(groups: Integers, values: Integers, weights: Integers) -> tuple[Integers, Integers]:
+    """Return the first row with each pair of a group and a value, and the total weight of the rows with that pair.
+
+    Without any weights, each row counts once.
+    """
+    pairs = np.empty((len(values), 4), np.int64)  # group, value, first row, total
+    found, row, bits = 0, 0, _FIRST_BITS
+    while row < len(values):  # each turn has a larger table, and ends when a quarter of that is full
+        slots = np.zeros(1 << bits, np.uint32)  # the number of a pair, counted from 1
+        last = Word(len(slots) - 1)
+        for pair in range(found):
+            slot = _slot(pairs[pair, 0], pairs[pair, 1], bits)
+            while slots[slot]:
+                slot = slot + Word(1) & last
+            slots[slot] = pair + 1
+        while row < len(values) and 4 * found < len(slots):
+            group, value = groups[Word(row)], values[Word(row)]
+            slot = _slot(group, value, bits)
+            at = Word(slots[slot]) - Word(1)
+            while slots[slot] and (pairs[at, 0] != group or pairs[at, 1] != value):
+                slot = slot + Word(1) & last
+                at = Word(slots[slot]) - Word(1)
+            if not slots[slot]:
+                at = Word(found)
+                pairs[at, 0], pairs[at, 1], pairs[at, 2], pairs[at, 3] = group, value, row, 0
+                found += 1
+                slots[slot] = found
+            pairs[at, 3] += weights[Word(row)] if len(weights) else 1
+            row += 1
+        bits += 2
+    return pairs[:found, 2].copy(), pairs[:found, 3].copy()
+
+
+@helper
+def _are_equal(offsets: Integers, items: Integers, one: int, other: int) -> bool:
+    size = offsets[one + 1] - offsets[one]
+    if size != offsets[other + 1] - offsets[other]:
+        return False
+    differences = 0
+    for i in range(size):
+        differences |= items[Word(offsets[one] + i)] ^ items[Word(offsets[other] + i)]
+    return differences == 0
+
+
+@kernel
+def first_equal(offsets: Integers, items: Integers) -> Integers:
+    """Return for each of some lists the number of the first that equals it."""
+    firsts = np.empty(len(offsets) - 1, np.int64)
+    bits = 1
+    while 1 << bits < 2 * len(firsts):
+        bits += 1
+    slots = np.full(1 << bits, -1, np.int64)
+    for row in range(len(firsts)):
+        mixed = Word(1)
+        for i in range(offsets[row], offsets[row + 1]):
+            mixed = (mixed ^ mixed >> Word(32)) * _ODD + Word(items[Word(i)])
+        slot = mixed * _OTHER_ODD >> Word(64 - bits)
+        while slots[slot] >= 0 and not _are_equal(offsets, items, slots[slot], row):
+            slot = slot + Word(1) & Word(len(slots) - 1)
+        if slots[slot] < 0:
+            slots[slot] = row
+        firsts[row] = slots[slot]
+    return firsts
