@@ -166,6 +166,12 @@ MUTANTS = {
         ("first_repeat + self.last_place", "first_repeat"),
     ],
     ("groups: float or polars", "pipeline/reduce/groups"): [("numbered.without(undecided)", "numbered")],
+    ("frequencies: defined or typed or several_sequences", "pipeline/reduce/frequencies"): [
+        ("ends - sizes + ranks)", "ends - sizes + ranks - 1)"),
+        ("_integers(stacked[ROWS]))", "_ONCE_EACH)"),
+        ("if CYCLE[0] not in rows.columns:", "if True:"),
+    ],
+    ("sampled_grid: own_sample", "sources/sampled_grid"): [("self._seed_at(point)}", "self.seed}")],
     # The workflow.
     ("incremental: outdates", "pipeline/plan/job_keys"): [
         ('[keys["keep"], keys["checks"], keys', '[keys["keep"], None, keys'),

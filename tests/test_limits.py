@@ -21,6 +21,7 @@ from nimsweep.kernels.records import OctalMoves
 from nimsweep.measures.presentation.figure_specs import figure
 from nimsweep.measures.presentation.table_specs import table
 from nimsweep.pipeline.plan import outputs
+from nimsweep.pipeline.reduce import groups
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.positions.plain import OfFunction
 from nimsweep.publish.fits import formulas
@@ -40,6 +41,11 @@ class Limit(NamedTuple):
 
 def parse(keys):
     return parse_sweep("s", keys)
+
+
+def with_distinct(column, count):
+    sweep = parse(family("a", a=f"1..{count}") | {"groups": {"g": {"distinct": column}}})
+    return groups.tally(sweep, sweep.compute(sweep.measure.variants()[0], range(count)))
 
 
 def plan(*sweeps, cores=1):
@@ -124,6 +130,13 @@ LIMITS = {
     "WORD": Limit("a word {} |", lambda n: nimsweep.period(range(1, n), word=True), 10),
     "GROUPS": Limit(
         "a group's table | {} |", lambda n: plan(family("a", a=f"1..{n}") | {"groups": {"g": {"by": "a"}}})
+    ),
+    "HELD_VALUES": Limit("| {} different values", lambda n: with_distinct("a", n), 7),
+    "HELD_ITEMS": Limit("with {} numbers in them", lambda n: with_distinct("moves", n), 7),
+    "SAMPLES": Limit(
+        "`for` of `random` | {} |",
+        lambda n: parse(subtraction({"random": 1, "max": 2, "for": {"a": f"1..{n}"}})),
+        7,
     ),
     "FITS": Limit("fits of one column | {} |", with_fits, 3),
     "CELLS": Limit(

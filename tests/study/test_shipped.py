@@ -2,6 +2,7 @@
 
 import pytest
 
+import nimsweep
 from nimsweep.inputs import shipped
 from nimsweep.pipeline.reduce import verdicts
 from nimsweep.study.model import Study
@@ -10,6 +11,13 @@ from nimsweep.study.model import Study
 def test_shipped_studies_are_listed_and_printed(cli):
     assert [line.split()[0] for line in cli("studies").splitlines()] == list(shipped.studies())
     assert cli("studies", "ward") == shipped.studies()["ward"]
+
+
+@pytest.mark.slow
+def test_the_typical_period_grows_as_the_largest_move_allowed(tmp_path):
+    table = nimsweep.run("typical-periods", tmp_path).groups("random-sets", "periods")
+    assert len(table) == 16 and (table["median"] / table["n"]).is_between(1.09, 1.25).all()
+    assert nimsweep.verify(tmp_path, sample=5, effort=10**4).ok
 
 
 @pytest.mark.parametrize(

@@ -20,3 +20,7 @@ def first_equal(offsets: Integers, items: Integers) -> Integers:
     firsts: dict[bytes, int] = {}
     lists = (items[start:stop].tobytes() for start, stop in pairwise(offsets.tolist()))
     return np.array([firsts.setdefault(each, row) for row, each in enumerate(lists)], np.int64)
+
+
+def items_of(offsets: Integers, items: Integers, rows: Integers) -> Integers:
+    return np.concatenate([items[:0], *(items[offsets[row] : offsets[row + 1]] for row in rows)])

@@ -79,3 +79,16 @@ def first_equal(offsets: Integers, items: Integers) -> Integers:
             slots[slot] = row
         firsts[row] = slots[slot]
     return firsts
+
+
+@kernel
+def items_of(offsets: Integers, items: Integers, rows: Integers) -> Integers:
+    """Return the items of some of the lists, one list after another."""
+    taken = np.empty((offsets[rows + 1] - offsets[rows]).sum(), np.int64)
+    at = 0
+    for row in rows:
+        start, size = offsets[row], offsets[row + 1] - offsets[row]
+        for i in range(size):
+            taken[Word(at + i)] = items[Word(start + i)]
+        at += size
+    return taken

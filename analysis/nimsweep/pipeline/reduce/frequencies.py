@@ -16,7 +16,9 @@ from nimsweep.inputs import InputError, limits
 from nimsweep.kernels import compiling, lazy, plain_repeats
 from nimsweep.pipeline.reduce.numbering import group_numbers
 
-VALUE, ROWS = "the value", "rows with it"  # no key can have these names
+# No key can have these names.
+VALUE, ROWS = "the value", "rows with it"
+CYCLE = ("its preperiod", "its saltus")  # further parts of a value that is a word
 _ONCE_EACH = np.zeros(0, np.int64)
 
 
@@ -39,6 +41,27 @@ def _codes(column: Column) -> Array:
     if column.dtype.kind == "f":
         return (column + 0.0).view(np.int64)  # the bits, once -0.0 is 0.0
     return _integers(np.unique(column, return_inverse=True)[1])
+
+
+def _value_codes(rows: Batch) -> Array:
+    """Return such a number for the value in each row, with all its parts."""
+    codes = _codes(rows[VALUE])
+    if CYCLE[0] not in rows.columns:
+        return codes
+    parts = np.column_stack([codes, *(rows[name] for name in CYCLE)])
+    return _codes(Lists(np.arange(0, parts.size + 1, parts.shape[1]), parts.ravel()))
+
+
+def _taken(table: Batch, rows: Array) -> Batch:
+    """Return these rows. A kernel copies lists of numbers, as words are long and numpy would take most of the time."""
+    values = table[VALUE]
+    if not isinstance(values, Lists) or isinstance(values.items, Lists):
+        return table.take(rows)
+    others = {name: column for name, column in table.columns.items() if name != VALUE}
+    taken = Batch(table.size, others, table.nulls).take(rows)
+    items = _finder(len(rows)).items_of(_integers(values.offsets), _integers(values.items), rows)
+    taken.put(VALUE, Lists.sized(values.sizes[rows], items))
+    return taken
 
 
 def _items_in(column: Column) -> int:
@@ -64,19 +87,21 @@ def size(table: Batch) -> int:
     return table.size + _items_in(table[VALUE]) // 16
 
 
-def count(keys: Batch, values: Column, groups: Array, left_out: int) -> Batch:
-    """Return the table of some rows. `groups` numbers them by their keys; those numbered `left_out` do not count."""
-    firsts, totals = _finder(keys.size).count_pairs(_integers(groups), _codes(values), _ONCE_EACH)
+def count(rows: Batch, groups: Array, left_out: int) -> Batch:
+    """Return the table of some rows, which have their keys and a value.
+
+    `groups` numbers them by their keys. Those with the number `left_out` do not count.
+    """
+    firsts, totals = _finder(rows.size).count_pairs(_integers(groups), _value_codes(rows), _ONCE_EACH)
     counted = groups[firsts] != left_out
-    table = keys.take(firsts[counted])
-    table.put(VALUE, values[firsts[counted]])
+    table = _taken(rows, firsts[counted])
     table.put(ROWS, totals[counted])
     return _within_limits(table)
 
 
 def _groups(table: Batch) -> Array:
     """Number the rows of a table by their keys, in the order of those."""
-    keys = [name for name in table.columns if name not in (VALUE, ROWS)]
+    keys = [name for name in table.columns if name not in (VALUE, *CYCLE, ROWS)]
     return _integers(np.broadcast_to(group_numbers(table, keys)[0], table.size))
 
 
@@ -85,9 +110,9 @@ def join(parts: Sequence[Batch]) -> Batch:
     stacked = Batch.join(parts)
     if sum(part.size > 0 for part in parts) < 2:
         return stacked
-    codes = _codes(stacked[VALUE])
+    codes = _value_codes(stacked)
     firsts, totals = _finder(stacked.size).count_pairs(_groups(stacked), codes, _integers(stacked[ROWS]))
-    table = stacked.take(firsts)
+    table = _taken(stacked, firsts)
     table.put(ROWS, totals)
     return _within_limits(table)
 

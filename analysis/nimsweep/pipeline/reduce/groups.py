@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nimsweep.batch import DTYPES, Array, Batch, Flags, Lists, Schema
+from nimsweep.batch import DTYPES, Array, Batch, Flags, Schema
 from nimsweep.expressions import Expression
 from nimsweep.expressions.arithmetic import magnitude
 from nimsweep.inputs import InputError, limits
@@ -186,25 +186,27 @@ def schema(sweep: Sweep, name: str) -> Schema:
 
 def frequency_schemas(sweep: Sweep, name: str) -> list[Schema]:
     """Return the columns of each of a tally's tables of frequencies."""
-    return [
-        _key_schema(sweep, name) | {frequencies.VALUE: first.expression.kind(sweep.schema), frequencies.ROWS: "int"}
-        for first, *_ in counted(sweep, name)
-    ]
+    schemas: list[Schema] = []
+    for first, *_ in counted(sweep, name):
+        columns: Schema = _key_schema(sweep, name) | {frequencies.VALUE: first.expression.kind(sweep.schema)}
+        if sweep.cycle_of_word(first.expression):
+            columns |= dict.fromkeys(frequencies.CYCLE, "int")
+        schemas.append(columns | {frequencies.ROWS: "int"})
+    return schemas
 
 
-def _to_count(sweep: Sweep, expression: Expression, batch: Batch, among: Flags | None) -> tuple[Any, Flags]:
-    """Evaluate an expression whose values are to be told apart.
+def _put_value(rows: Batch, sweep: Sweep, expression: Expression, batch: Batch, among: Flags | None) -> Flags:
+    """Give `rows` the value that is to be counted, and flag those that have none.
 
-    A word gets its preperiod and its saltus as two more items. Without them 0 1 2 could be 0 1 2 0 1 2 ...,
-    0 1 2 1 2 1 ... or 0 1 2 3 4 5 ... With them it is one sequence, which has no other word, as periods and
-    preperiods are the least possible.
+    A word comes with its preperiod and its saltus. Without them 0 1 2 could be 0 1 2 0 1 2 ..., 0 1 2 1 2 1 ... or
+    0 1 2 3 4 5 ... With them it is one sequence, which has no other word, as periods and preperiods are the least.
     """
     values, undecided = expression.evaluate(batch, among)
+    rows.put(frequencies.VALUE, values)
     if cycle := sweep.cycle_of_word(expression):
-        ends = np.column_stack([np.where(batch.null(name), 0, batch[name]) for name in (cycle.preperiod, cycle.saltus)])
-        items = np.insert(np.asarray(values.items, np.int64), np.repeat(values.offsets[1:], 2), ends.ravel())
-        values = Lists.sized(values.sizes + 2, items)
-    return values, undecided
+        for part, name in zip(frequencies.CYCLE, (cycle.preperiod, cycle.saltus)):
+            rows.put(part, np.where(batch.null(name), 0, batch[name]))
+    return undecided
 
 
 def _tally(sweep: Sweep, name: str, batch: Batch) -> Tally:
@@ -228,9 +230,9 @@ def _tally(sweep: Sweep, name: str, batch: Batch) -> Tally:
     tables = []
     for first, *_ in counted(sweep, name):
         with at(first.function, first.name):
-            values, undecided = _to_count(sweep, first.expression, batch, among)
-            valued = numbered.without(undecided)
-            tables.append(frequencies.count(keys, values, valued.groups, left_out=len(numbered.sizes) - 1))
+            rows = keys.copy()
+            valued = numbered.without(_put_value(rows, sweep, first.expression, batch, among))
+            tables.append(frequencies.count(rows, valued.groups, left_out=len(numbered.sizes) - 1))
         totals.put(_rows_in(first), valued.sizes[used])
     return Tally(totals, tables)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 
-from nimsweep.inputs import in_a_list, plural
+from nimsweep.inputs import plural
 from nimsweep.pipeline.store import table_files
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
@@ -57,12 +57,15 @@ def noun(sweep: Sweep, statistic: Statistic) -> str:
     return f"{_function_words(statistic)} of {subject}"
 
 
-def _of_frequencies(tables: MergedTables) -> dict[str, Statistic]:
-    """Return the medians, quantiles and distinct counts among the columns."""
+def _by_name(tables: MergedTables) -> dict[str, Statistic]:
     if tables.group is None:
         return {}
-    statistics = tables.sweep.keys.groups[tables.group].statistics()
-    return {statistic.name: statistic for statistic in statistics if statistic.needs_frequencies}
+    return {statistic.name: statistic for statistic in tables.sweep.keys.groups[tables.group].statistics()}
+
+
+def _of_frequencies(tables: MergedTables) -> dict[str, Statistic]:
+    """Return the medians, quantiles and distinct counts among the columns."""
+    return {name: statistic for name, statistic in _by_name(tables).items() if statistic.needs_frequencies}
 
 
 def column_noun(tables: MergedTables, column: str) -> str:
@@ -73,13 +76,14 @@ def column_noun(tables: MergedTables, column: str) -> str:
 
 def range_words(tables: MergedTables, low: str, high: str) -> str:
     """Say from what to what a band runs, as in "from the lower quartile to the upper quartile of the period"."""
-    start, end = column_noun(tables, low), column_noun(tables, high)
-    statistics = _of_frequencies(tables)
-    if low not in statistics or high not in statistics:
-        return f"from {start} to {end}"
-    if statistics[low].expression.text == statistics[high].expression.text:
-        start = _function_words(statistics[low])
-    return f"from the {start} to the {end}"
+    statistics = _by_name(tables)
+    start, end = (
+        f"the {noun(tables.sweep, statistics[text])}" if text in statistics else wording.noun(tables.sweep, text)
+        for text in (low, high)
+    )
+    if {low, high} <= statistics.keys() and statistics[low].expression.text == statistics[high].expression.text:
+        start = f"the {_function_words(statistics[low])}"
+    return f"from {start} to {end}"
 
 
 def heading(tables: MergedTables, column: str) -> str:
@@ -115,7 +119,7 @@ def caveats(tables: MergedTables, shown: Collection[str]) -> list[str]:
             missing.setdefault(left_out[text], []).append(wording.noun(sweep, text))
     unit = sweep.presentation.row_noun()
     notes = [
-        f"The statistics leave out {plural(rows, unit)}, over all groups, with no known {in_a_list(nouns)}."
+        f"The statistics leave out {plural(rows, unit)}, over all groups, with no known {' or '.join(nouns)}."
         for rows, nouns in missing.items()
     ]
     read = {name for statistic in statistics for name in statistic.expression.names}
