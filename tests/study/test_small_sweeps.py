@@ -52,7 +52,7 @@ def stored(sweep):
         to_frame(Batch.join([*batches, total.candidates]), sweep.schema).write_parquet(file)
         file.write(np.concatenate(total.counts).tobytes())
         for name, tally in total.tallies.items():
-            to_frame(tally, groups.schema(sweep, name)).write_parquet(file)
+            to_frame(tally.totals, groups.schema(sweep, name)).write_parquet(file)
     return file.getvalue()
 
 

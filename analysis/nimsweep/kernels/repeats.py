@@ -1,10 +1,14 @@
 """Find the rows that are equal, with a hash table. A hash only says where to look: rows are compared in full."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from nimsweep.kernels.jit import helper, kernel
 from nimsweep.kernels.records import Integers
 
+Items = NDArray[Any]  # bytes, or 64-bit integers
 Word = np.uint64
 _ODD, _OTHER_ODD = Word(0x9E3779B97F4A7C15), Word(0xD6E8FEB86659FD93)
 _FIRST_BITS = 14  # a table of so many bits stays in the cache
@@ -50,29 +54,41 @@ def count_pairs(groups: Integers, values: Integers, weights: Integers) -> tuple[
 
 
 @helper
-def _are_equal(offsets: Integers, items: Integers, one: int, other: int) -> bool:
+def _are_equal(offsets: Integers, items: Items, one: int, other: int) -> bool:
     size = offsets[one + 1] - offsets[one]
     if size != offsets[other + 1] - offsets[other]:
         return False
-    differences = 0
+    differences = Word(0)
     for i in range(size):
-        differences |= items[Word(offsets[one] + i)] ^ items[Word(offsets[other] + i)]
-    return differences == 0
+        differences |= Word(items[Word(offsets[one] + i)] ^ items[Word(offsets[other] + i)])
+    return not differences
 
 
 @kernel
-def first_equal(offsets: Integers, items: Integers) -> Integers:
+def _factors(count: int) -> NDArray[np.uint64]:
+    """Return a pseudorandom odd number for each place in a list."""
+    factors, state = np.empty(count, Word), _ODD
+    for i in range(count):
+        state = (state ^ state >> Word(32)) * _OTHER_ODD + _ODD
+        factors[i] = state | Word(1)
+    return factors
+
+
+@kernel
+def first_equal(offsets: Integers, items: Items) -> Integers:
     """Return for each of some lists the number of the first that equals it."""
     firsts = np.empty(len(offsets) - 1, np.int64)
     bits = 1
     while 1 << bits < 2 * len(firsts):
         bits += 1
     slots = np.full(1 << bits, -1, np.int64)
+    factors = _factors(np.diff(offsets).max() if len(firsts) else 0)
     for row in range(len(firsts)):
-        mixed = Word(1)
-        for i in range(offsets[row], offsets[row + 1]):
-            mixed = (mixed ^ mixed >> Word(32)) * _ODD + Word(items[Word(i)])
-        slot = mixed * _OTHER_ODD >> Word(64 - bits)
+        start, size = offsets[row], offsets[row + 1] - offsets[row]
+        mixed = Word(size)
+        for i in range(size):  # in vectors
+            mixed += Word(items[Word(start + i)]) * factors[i]
+        slot = (mixed ^ mixed >> Word(32)) * _OTHER_ODD >> Word(64 - bits)
         while slots[slot] >= 0 and not _are_equal(offsets, items, slots[slot], row):
             slot = slot + Word(1) & Word(len(slots) - 1)
         if slots[slot] < 0:
@@ -82,9 +98,9 @@ def first_equal(offsets: Integers, items: Integers) -> Integers:
 
 
 @kernel
-def items_of(offsets: Integers, items: Integers, rows: Integers) -> Integers:
+def items_of(offsets: Integers, items: Items, rows: Integers) -> Items:
     """Return the items of some of the lists, one list after another."""
-    taken = np.empty((offsets[rows + 1] - offsets[rows]).sum(), np.int64)
+    taken = np.empty((offsets[rows + 1] - offsets[rows]).sum(), items.dtype)
     at = 0
     for row in rows:
         start, size = offsets[row], offsets[row + 1] - offsets[row]

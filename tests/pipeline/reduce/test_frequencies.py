@@ -89,6 +89,13 @@ def test_values_are_compared_exactly():
     assert (str(row["median_x"]), row["distinct_x"]) == ("0.0", 3)
 
 
+def test_lists_whose_items_differ_only_beyond_a_byte():
+    sweep = parse_sweep("s", subtraction([[1]], groups={"g": {"distinct": "moves"}}))
+    parts = [[[1], [1, 2]], [[257], [1]], [[-255], []], [[], [1, 2]]]
+    batches = [Batch.of([{"moves": moves} for moves in part], {"moves": "list"}) for part in parts]
+    assert groups.table(sweep, "g", groups.tally_all(sweep, batches)["g"]).rows()[0]["distinct_moves"] == 5
+
+
 def test_counts_of_any_size_and_lists_of_lists(tmp_path):
     keys = {"game": "silver-dollar", "measure": "density", "coins": 20, "squares": "498..502"}
     counts = sorted(row["p_count"] for row in computed(keys))
@@ -131,6 +138,7 @@ def test_the_kernels_agree_with_their_twins():
         ("count_pairs", numbers, values, numbers + 1),
         ("count_pairs", numbers, values, numbers[:0]),
         ("first_equal", offsets, items),
+        ("first_equal", offsets, items.astype(np.uint8)),
         ("items_of", offsets, items, rng.integers(0, 2000, 50)),
     ]
     for name, *arguments in calls:

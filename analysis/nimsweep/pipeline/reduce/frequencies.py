@@ -32,10 +32,18 @@ def _integers(column: Array) -> Array:
     return np.require(column, np.int64, ["C", "W"])
 
 
+def _narrowed(items: Array) -> Array:
+    """Return the items of lists as bytes if they fit, as nim values mostly do, and else as integers."""
+    if items.dtype == np.uint8 or (len(items) and np.bitwise_or.reduce(items) >> 8 == 0):
+        return np.require(items, np.uint8, ["C", "W"])
+    return _integers(items)
+
+
 def _codes(column: Column) -> Array:
     """Return a whole number for each value, which two rows share just if their values are equal."""
     if isinstance(column, Lists):
-        return np.asarray(_finder(len(column)).first_equal(_integers(column.offsets), _codes(column.items)))
+        items = _codes(column.items) if isinstance(column.items, Lists) else _narrowed(column.items)
+        return np.asarray(_finder(len(column)).first_equal(_integers(column.offsets), items))
     if column.dtype.kind in "iub":
         return _integers(column)
     if column.dtype.kind == "f":
@@ -52,14 +60,18 @@ def _value_codes(rows: Batch) -> Array:
     return _codes(Lists(np.arange(0, parts.size + 1, parts.shape[1]), parts.ravel()))
 
 
+def _is_flat_lists(column: Column) -> bool:
+    return isinstance(column, Lists) and not isinstance(column.items, Lists)
+
+
 def _taken(table: Batch, rows: Array) -> Batch:
     """Return these rows. A kernel copies lists of numbers, as words are long and numpy would take most of the time."""
     values = table[VALUE]
-    if not isinstance(values, Lists) or isinstance(values.items, Lists):
+    if not _is_flat_lists(values):
         return table.take(rows)
     others = {name: column for name, column in table.columns.items() if name != VALUE}
     taken = Batch(table.size, others, table.nulls).take(rows)
-    items = _finder(len(rows)).items_of(_integers(values.offsets), _integers(values.items), rows)
+    items = _finder(len(rows)).items_of(_integers(values.offsets), _narrowed(values.items), rows)
     taken.put(VALUE, Lists.sized(values.sizes[rows], items))
     return taken
 
@@ -92,6 +104,10 @@ def count(rows: Batch, groups: Array, left_out: int) -> Batch:
 
     `groups` numbers them by their keys. Those with the number `left_out` do not count.
     """
+    values = rows[VALUE]
+    if _is_flat_lists(values):
+        rows = rows.copy()
+        rows.put(VALUE, Lists(values.offsets, _narrowed(values.items)))
     firsts, totals = _finder(rows.size).count_pairs(_integers(groups), _value_codes(rows), _ONCE_EACH)
     counted = groups[firsts] != left_out
     table = _taken(rows, firsts[counted])
