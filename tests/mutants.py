@@ -168,7 +168,7 @@ MUTANTS = {
     ("groups: float or polars", "pipeline/reduce/groups"): [("numbered.without(undecided)", "numbered")],
     ("frequencies: defined or typed or several_sequences", "pipeline/reduce/frequencies"): [
         ("ends - sizes + ranks)", "ends - sizes + ranks - 1)"),
-        ("_integers(stacked[ROWS]))", "_ONCE_EACH)"),
+        ("_integers(stacked[ROWS]))", "np.ones(stacked.size, np.int64))"),
         ("if CYCLE[0] not in rows.columns:", "if True:"),
     ],
     ("sampled_grid: own_sample", "sources/sampled_grid"): [("self._seed_at(point)}", "self.seed}")],

@@ -8,11 +8,15 @@ import numpy as np
 from nimsweep.kernels.records import Integers
 
 
-def count_pairs(groups: Integers, values: Integers, weights: Integers) -> tuple[Integers, Integers]:
+def count_pairs(groups: Integers, values: Integers) -> tuple[Integers, Integers]:
+    return add_up_pairs(groups, values, np.ones(len(values), np.int64))
+
+
+def add_up_pairs(groups: Integers, values: Integers, weights: Integers) -> tuple[Integers, Integers]:
     firsts: dict[tuple[int, int], int] = {}
     totals: Counter[int] = Counter()
     for row, pair in enumerate(zip(groups.tolist(), values.tolist())):
-        totals[firsts.setdefault(pair, row)] += int(weights[row]) if len(weights) else 1
+        totals[firsts.setdefault(pair, row)] += int(weights[row])
     return np.array(list(totals), np.int64), np.array(list(totals.values()), np.int64)
 
 

@@ -11,7 +11,8 @@ from nimsweep.kernels.records import Integers
 Items = NDArray[Any]  # bytes, or 64-bit integers
 Word = np.uint64
 _ODD, _OTHER_ODD = Word(0x9E3779B97F4A7C15), Word(0xD6E8FEB86659FD93)
-_FIRST_BITS = 14  # a table of so many bits stays in the cache
+_FIRST_BITS = 12  # of the size of a hash table
+_FEW_GROUPS, _SMALL = 32, 256  # so that a counter for each pair stays in the cache
 
 
 @helper
@@ -20,11 +21,39 @@ def _slot(group: int, value: int, bits: int) -> Word:
 
 
 @kernel
-def count_pairs(groups: Integers, values: Integers, weights: Integers) -> tuple[Integers, Integers]:
-    """Return the first row with each pair of a group and a value, and the total weight of the rows with that pair.
+def count_pairs(groups: Integers, values: Integers) -> tuple[Integers, Integers]:
+    """Return a row with each pair of a group and a value, and the number of rows with that pair.
 
-    Without any weights, each row counts once.
+    Small pairs, which are most, each have a counter of their own. Only the others are hashed.
     """
+    counts = np.zeros((_FEW_GROUPS * _SMALL, 2), np.uint32)  # two, so that a run of one pair does not wait on one
+    examples = np.empty(_FEW_GROUPS * _SMALL, np.uint32)
+    others = np.empty(len(values), np.int64)
+    left = 0
+    for row in range(len(values)):
+        group, value = Word(groups[row]), Word(values[row])
+        if group < Word(_FEW_GROUPS) and value < Word(_SMALL):
+            counts[value * Word(_FEW_GROUPS) + group, row & 1] += 1
+            examples[value * Word(_FEW_GROUPS) + group] = row
+        else:
+            others[left] = row
+            left += 1
+    others = others[:left]
+    firsts, totals = add_up_pairs(groups[others], values[others], np.ones(left, np.int64))
+    rows = np.concatenate((others[firsts], np.empty(len(counts), np.int64)))
+    sizes = np.concatenate((totals, np.empty(len(counts), np.int64)))
+    found = len(firsts)
+    for cell in range(len(counts)):
+        size = np.int64(counts[cell, 0]) + np.int64(counts[cell, 1])
+        if size:
+            rows[found], sizes[found] = examples[cell], size
+            found += 1
+    return rows[:found], sizes[:found]
+
+
+@kernel
+def add_up_pairs(groups: Integers, values: Integers, weights: Integers) -> tuple[Integers, Integers]:
+    """Return the first row with each pair of a group and a value, and the total weight of the rows with that pair."""
     pairs = np.empty((len(values), 4), np.int64)  # group, value, first row, total
     found, row, bits = 0, 0, _FIRST_BITS
     while row < len(values):  # each turn has a larger table, and ends when a quarter of that is full
@@ -47,7 +76,7 @@ def count_pairs(groups: Integers, values: Integers, weights: Integers) -> tuple[
                 pairs[at, 0], pairs[at, 1], pairs[at, 2], pairs[at, 3] = group, value, row, 0
                 found += 1
                 slots[slot] = found
-            pairs[at, 3] += weights[Word(row)] if len(weights) else 1
+            pairs[at, 3] += weights[Word(row)]
             row += 1
         bits += 2
     return pairs[:found, 2].copy(), pairs[:found, 3].copy()

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
@@ -163,6 +164,10 @@ class Group(Strict):
 
     def statistics(self) -> list[Statistic]:
         """Return the columns that follow `count`, in order."""
+        return self._statistics
+
+    @cached_property
+    def _statistics(self) -> list[Statistic]:
         functions = ("sum", "mean", "min", "max")
         return [
             *(Statistic(function, *named) for function in functions for named in getattr(self, function).items()),

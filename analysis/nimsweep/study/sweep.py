@@ -93,10 +93,15 @@ class Sweep:
     def numbers_per_row(self) -> int:
         return sum(measure.numbers_per_row() for measure in self.measures)
 
+    @cached_property
+    def choice_columns(self) -> dict[str, Expression]:
+        """An expression for each key that may list several choices. They are parsed once, as every batch needs them."""
+        return {key: Expression(key) for key in self.measure.varied()}
+
     def group_keys(self, name: str) -> dict[str, Expression]:
         """Return a group's `by`, after the keys that list several choices, which are always kept apart."""
         by = self.keys.groups[name].by
-        return {key: Expression(key) for key in self.varied if key not in by} | by
+        return {key: self.choice_columns[key] for key in self.varied if key not in by} | by
 
     def cycle_of_word(self, expression: Expression) -> CycleColumns | None:
         """If an expression is a column of words, return the columns that say how each word goes on."""

@@ -1,6 +1,6 @@
 """Medians, quantiles and distinct counts against plain Python on the unreduced table, wherever the shards are cut."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from fractions import Fraction
 from math import inf
 
@@ -131,18 +131,20 @@ def test_one_word_may_be_several_sequences():
 
 def test_the_kernels_agree_with_their_twins():
     rng = np.random.default_rng(1)
-    numbers, values = rng.integers(0, 9, 30_000), rng.integers(-1500, 1500, 30_000) << 40  # the table grows twice
+    numbers, values = rng.integers(0, 9, 30_000), rng.integers(-1500, 1500, 30_000) << 40  # the table grows
     offsets = np.concatenate([[0], np.cumsum(rng.integers(0, 4, 2000))])
     items = rng.integers(-2, 3, offsets[-1])
     calls = [
-        ("count_pairs", numbers, values, numbers + 1),
-        ("count_pairs", numbers, values, numbers[:0]),
+        ("add_up_pairs", numbers, values, numbers + 1),
         ("first_equal", offsets, items),
         ("first_equal", offsets, items.astype(np.uint8)),
         ("items_of", offsets, items, rng.integers(0, 2000, 50)),
     ]
     for name, *arguments in calls:
         assert np.array_equal(getattr(repeats, name)(*arguments), getattr(plain_repeats, name)(*arguments))
+    pairs = rng.integers((0, -3), (40, 300), (30_000, 2)).T.copy()  # on both sides of what has a counter of its own
+    rows, sizes = repeats.count_pairs(*pairs)
+    assert sorted(zip(zip(*pairs[:, rows]), sizes)) == sorted(Counter(zip(*pairs)).items())
 
 
 @pytest.mark.parametrize("pieces", [1, 4])

@@ -19,7 +19,6 @@ from nimsweep.pipeline.reduce.numbering import group_numbers
 # No key can have these names.
 VALUE, ROWS = "the value", "rows with it"
 CYCLE = ("its preperiod", "its saltus")  # further parts of a value that is a word
-_ONCE_EACH = np.zeros(0, np.int64)
 
 
 def _finder(rows: int) -> Any:
@@ -108,9 +107,9 @@ def count(rows: Batch, groups: Array, left_out: int) -> Batch:
     if _is_flat_lists(values):
         rows = rows.copy()
         rows.put(VALUE, Lists(values.offsets, _narrowed(values.items)))
-    firsts, totals = _finder(rows.size).count_pairs(_integers(groups), _value_codes(rows), _ONCE_EACH)
-    counted = groups[firsts] != left_out
-    table = _taken(rows, firsts[counted])
+    examples, totals = _finder(rows.size).count_pairs(_integers(groups), _value_codes(rows))
+    counted = groups[examples] != left_out
+    table = _taken(rows, examples[counted])
     table.put(ROWS, totals[counted])
     return _within_limits(table)
 
@@ -127,7 +126,7 @@ def join(parts: Sequence[Batch]) -> Batch:
     if sum(part.size > 0 for part in parts) < 2:
         return stacked
     codes = _value_codes(stacked)
-    firsts, totals = _finder(stacked.size).count_pairs(_groups(stacked), codes, _integers(stacked[ROWS]))
+    firsts, totals = _finder(stacked.size).add_up_pairs(_groups(stacked), codes, _integers(stacked[ROWS]))
     table = _taken(stacked, firsts)
     table.put(ROWS, totals)
     return _within_limits(table)

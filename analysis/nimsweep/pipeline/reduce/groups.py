@@ -65,8 +65,8 @@ class _Numbered(NamedTuple):
             groups = _adder(groups).set_aside(groups, _writable(among), count)
         return _Numbered(groups, *_adder(groups).members(groups, count + 1))
 
-    def without(self, rows: Flags) -> "_Numbered":
-        return _Numbered.of(self.groups, len(self.sizes) - 1, ~rows) if rows.any() else self
+    def without(self, rows: Flags | None) -> "_Numbered":
+        return _Numbered.of(self.groups, len(self.sizes) - 1, ~rows) if rows is not None and rows.any() else self
 
     def _whole_sums(self, values: Array, used: Array) -> Array:
         return np.asarray(_adder(values).sums(_writable(values), self.groups, len(self.sizes))[used], object)
@@ -137,8 +137,8 @@ def _statistic_of_each(statistic: Statistic, numbered: _Numbered, values: Array,
 def _keys(sweep: Sweep, name: str) -> dict[str, Expression]:
     """Return the keys of a tally. A shard's has the rule and play too, and so still serves when another is added."""
     keys = sweep.group_keys(name)
-    choices = sweep.measure.varied() if sweep.keys.keep else ()
-    return keys | {key: Expression(key) for key in choices if key not in keys}
+    choices = sweep.choice_columns if sweep.keys.keep else {}
+    return keys | {key: column for key, column in choices.items() if key not in keys}
 
 
 def _running(sweep: Sweep, name: str) -> list[Statistic]:
@@ -195,13 +195,20 @@ def frequency_schemas(sweep: Sweep, name: str) -> list[Schema]:
     return schemas
 
 
-def _put_value(rows: Batch, sweep: Sweep, expression: Expression, batch: Batch, among: Flags | None) -> Flags:
+def _evaluated(expression: Expression, batch: Batch, among: Flags | None) -> tuple[Any, Flags | None]:
+    """Return the values and any nulls. For a column as it stands, the interpreter would only take time."""
+    if expression.text in batch.columns:
+        return batch[expression.text], batch.nulls.get(expression.text)
+    return expression.evaluate(batch, among)
+
+
+def _put_value(rows: Batch, sweep: Sweep, expression: Expression, batch: Batch, among: Flags | None) -> Flags | None:
     """Give `rows` the value that is to be counted, and flag those that have none.
 
     A word comes with its preperiod and its saltus. Without them 0 1 2 could be 0 1 2 0 1 2 ..., 0 1 2 1 2 1 ... or
     0 1 2 3 4 5 ... With them it is one sequence, which has no other word, as periods and preperiods are the least.
     """
-    values, undecided = expression.evaluate(batch, among)
+    values, undecided = _evaluated(expression, batch, among)
     rows.put(frequencies.VALUE, values)
     if cycle := sweep.cycle_of_word(expression):
         for part, name in zip(frequencies.CYCLE, (cycle.preperiod, cycle.saltus)):
@@ -217,8 +224,8 @@ def _tally(sweep: Sweep, name: str, batch: Batch) -> Tally:
     keys = Batch(batch.size)
     among = group.where.test(batch)[0] if group.where else None
     for key, expression in _keys(sweep, name).items():
-        values, undecided = expression.evaluate(batch, among)
-        keys.put(key, _without_negative_zero(values), undecided)
+        values, nulls = _evaluated(expression, batch, among)
+        keys.put(key, _without_negative_zero(values), nulls)
     numbered, used = _number(keys, among)
     totals = keys.take(numbered.examples[used])
     totals.put("count", numbered.sizes[used])
