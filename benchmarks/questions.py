@@ -11,14 +11,15 @@ from nimsweep.pipeline.reduce.reduction import Accumulator
 from nimsweep.pipeline.stages import shard
 
 ROUNDS = 3
+SHORT_ROUNDS = 10
 ALL_SETS = subtraction({"max": 28}, values="outcome", keep=KEEP)
-FEWER_SETS = ALL_SETS | {"sets": {"max": 26}}
+FEWER_SETS = ALL_SETS | {"sets": {"max": 24}}
 TRIPLES = subtraction({"size": 3, "max": 200})
 STATISTICS = {"mean": {"pure": "outcome_preperiod == 0"}, "max": {"longest": "outcome_period"}}
 QUANTILES = {"median": ["outcome_period"], "quantile": {"p99": ["outcome_period", 0.99]}}
 DISTINCT = {"distinct": ["outcome_period"]}
-SAMPLES = subtraction({"random": 25_000, "size": "k", "max": "n", "for": {"k": "4..6", "n": [80, 160]}}, keep=KEEP)
-WORDS = subtraction({"max": 19}, terms="period", keep=KEEP)
+SAMPLES = subtraction({"random": 10_000, "size": "k", "max": "n", "for": {"k": "4..6", "n": [80, 160]}}, keep=KEEP)
+WORDS = subtraction({"max": 18}, terms="period", keep=KEEP)
 
 
 def grouped(keys: Keys, by: list[str], statistics: Keys) -> Keys:
@@ -34,12 +35,12 @@ SWEEPS = {
     "the one compared with the other": TRIPLES | {"compare": {"sink": {"rule": "sink"}}},
 }
 EXACT_STATISTICS = {
-    "all sets to 26, outcomes, with `keep`": FEWER_SETS,
+    "all sets to 24, outcomes, with `keep`": FEWER_SETS,
     "and the median and 99th percentile by size and largest move": grouped(FEWER_SETS, ["size", "max_move"], QUANTILES),
     "and the distinct periods by largest move": grouped(FEWER_SETS, ["max_move"], DISTINCT),
-    "150,000 random sets, with `keep`": SAMPLES,
+    "60,000 random sets, with `keep`": SAMPLES,
     "and the median and 99th percentile for each sample": grouped(SAMPLES, ["k", "n"], QUANTILES),
-    "all sets to 19, with `terms: period` and `keep`": WORDS,
+    "all sets to 18, with `terms: period` and `keep`": WORDS,
     "and a group that only reads each word": grouped(WORDS, ["max_move"], {"max": {"longest": "len(sequence)"}}),
     "and the distinct words by largest move": grouped(WORDS, ["max_move"], {"distinct": ["sequence"]}),
 }
@@ -56,7 +57,7 @@ def seconds(keys: Keys) -> float:
 
 
 if __name__ == "__main__":
-    sweeps = EXACT_STATISTICS if "statistics" in sys.argv else SWEEPS
-    rounds = [[seconds(keys) for keys in sweeps.values()] for _ in range(ROUNDS)]
+    sweeps, count = (EXACT_STATISTICS, SHORT_ROUNDS) if "statistics" in sys.argv else (SWEEPS, ROUNDS)
+    rounds = [[seconds(keys) for keys in sweeps.values()] for _ in range(count)]
     for title, times in zip(sweeps, zip(*rounds)):
-        print(f"| {title} | {min(times):.2f} s |")
+        print(f"| {title} | {min(times):.3f} s |")
