@@ -7,6 +7,7 @@ import numpy as np
 from nimsweep.batch import Array, Batch, Lists, is_constant
 
 _ALWAYS_FEW = 256
+_OWN_PLACES = 32  # natural numbers below this, such as sizes, serve as their own places
 
 
 def _places(column: Array | Lists) -> tuple[Array, int]:
@@ -18,6 +19,8 @@ def _places(column: Array | Lists) -> tuple[Array, int]:
     if column.dtype.kind == "b":
         return column.astype(np.int64), 2
     if column.dtype.kind == "i":
+        if 0 <= (bits := int(np.bitwise_or.reduce(column))) < _OWN_PLACES:  # one pass, in place of three
+            return np.require(column, np.int64, ["C", "W"]), bits + 1
         low, high = int(column.min()), int(column.max())
         if high - low < max(_ALWAYS_FEW, len(column) // 4):
             return column - low, high - low + 1
