@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nimsweep.api.export import export
+    from nimsweep.api.find import find
     from nimsweep.api.forecast import forecast
     from nimsweep.api.graph import graph
+    from nimsweep.api.latex import latex
     from nimsweep.api.period import period
     from nimsweep.api.results import Results
     from nimsweep.api.run import run
     from nimsweep.api.solve import Game, matches, solve, solve_sum
+    from nimsweep.api.style import style
     from nimsweep.api.table import table
     from nimsweep.api.values import values
     from nimsweep.api.verify import verify
@@ -33,6 +36,9 @@ _HOMES = {
     "api.verify": ("verify",),
     "games.grundy": ("mex", "nim_sum"),
     "api.table": ("table",),
+    "api.find": ("find",),
+    "api.latex": ("latex",),
+    "api.style": ("style",),
     "games.ruleset": ("CoinGame", "HeapGame"),
     "games.plain": ("Split",),
     "inputs": ("InputError", "RunError"),
@@ -50,8 +56,10 @@ __all__ = [
     "RunError",
     "Split",
     "export",
+    "find",
     "forecast",
     "graph",
+    "latex",
     "matches",
     "mex",
     "nim_sum",
@@ -60,6 +68,7 @@ __all__ = [
     "solve",
     "solve_sum",
     "studies",
+    "style",
     "table",
     "values",
     "verify",

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import nimsweep
-from nimsweep.api import table as tables
+from nimsweep.api import in_process
 from support import COUNTS, reduce_to_tables, subtraction
 
 
@@ -37,7 +37,7 @@ def test_a_class_from_a_notebook_runs_in_other_processes(monkeypatch):
         def options(self, heap):
             return [0] if heap and os.getpid() != here else []
 
-    monkeypatch.setattr(tables, "_PROCESS_SECONDS", 0)
+    monkeypatch.setattr(in_process, "PROCESS_SECONDS", 0)
     table = nimsweep.table(game=Elsewhere, parameters={"k": "1..8"}, measure="density", heaps=9, cores=2)
     assert table.filter(heaps=9).select("k", "p_count").rows() == [(k, 1) for k in range(1, 9)]
 
@@ -51,7 +51,7 @@ def test_a_game_that_cannot_be_sent_to_other_processes_runs_here(monkeypatch, ca
         def options(self, heap):
             return below(heap)
 
-    monkeypatch.setattr(tables, "_PROCESS_SECONDS", 0)
+    monkeypatch.setattr(in_process, "PROCESS_SECONDS", 0)
     table = nimsweep.table(game=Cached, sets={"max": 3}, max_heaps=20, cores=2)
     assert table["observed_saltus"].to_list() == [1] * 7 and "one core" in caplog.text
 

@@ -1,7 +1,7 @@
 """The command line: it parses, calls api/ and prints.
 
-`main` gathers the commands of `studies`, `results`, `one_game` and `positions`. Each command imports what it needs only
-when it is called, so that none waits for the libraries of another.
+`main` gathers the commands of `studies`, `results`, `search`, `one_game` and `positions`. Each command imports what it
+needs only when it is called, so that none waits for the libraries of another.
 """
 
 from argparse import ArgumentParser

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 from typing import Any, NoReturn
 
-from nimsweep.cli import one_game, positions, results, studies
+from nimsweep.cli import one_game, positions, results, search, studies
 from nimsweep.cli.status import complain
 from nimsweep.inputs import InputError, RunError
 from nimsweep.kernels import compiling
@@ -34,7 +34,7 @@ def parser() -> Parser:
     top = Parser(prog="nimsweep", description="Proved periods and exact densities of impartial games.")
     top.add_argument("--version", action="store_true", help="print the version")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (studies, results, one_game, positions):
+    for module in (studies, results, search, one_game, positions):
         module.add_commands(commands)
     return top
 

@@ -95,13 +95,18 @@ def find(game: object, games: Games = BUILT_IN) -> type[Ruleset]:
     return games[choice("game", game, games)]
 
 
-def asked_for(game: object, plugins: Files) -> type[Ruleset]:
-    """Return the game of a command or a call. With plug-ins and no game named, it is the one that they define."""
-    games = with_plugins(load_all(plugins))
+def meant(game: object, games: Games) -> object:
+    """Return `game`, or if none was named, the name of the one game that the plug-ins define."""
     own = [name for name in games if name not in BUILT_IN]
     if game is DEFAULT and len(own) > 1:
         raise InputError(f"the plug-ins define {in_a_list(own)}; choose one with --game")
-    return find(own[0] if game is DEFAULT and own else game, games)
+    return own[0] if game is DEFAULT and own else game
+
+
+def asked_for(game: object, plugins: Files) -> type[Ruleset]:
+    """Return the game of a command or a call. With plug-ins and no game named, it is the one that they define."""
+    games = with_plugins(load_all(plugins))
+    return find(meant(game, games), games)
 
 
 def check_parameters(game: type[Ruleset], given: Iterable[str]) -> None:

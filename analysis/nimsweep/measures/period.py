@@ -38,7 +38,7 @@ from nimsweep.sources.pairs import Pairs
 
 MAX_HEAPS, OBSERVED_HEAPS = 10**8, 2000  # the default budgets, with a window and without
 NIM = ("period", "preperiod", "saltus", "max_value")
-_PROVED: Columns = {
+PROVED: Columns = {
     "period": Column("int", "record"),
     "preperiod": Column("int", "record", zero_is="purely periodic"),
     "saltus": Column("int"),
@@ -111,8 +111,8 @@ class Periodic(Measure):
         return () if self.nim else NIM
 
     def result_columns(self) -> Columns:
-        columns = {"play": CHOICE_COLUMNS["play"], "proved": Column("bool")} | _PROVED
-        for name in _PROVED if self.only_observes() else self.unmeasured():
+        columns = {"play": CHOICE_COLUMNS["play"], "proved": Column("bool")} | PROVED
+        for name in PROVED if self.only_observes() else self.unmeasured():
             columns[name] = columns[name]._replace(role=None)
         if self.only_observes():
             columns |= OBSERVED

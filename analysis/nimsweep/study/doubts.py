@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from nimsweep.expressions import Expression
+from nimsweep.expressions.misreadings import Spelling
 from nimsweep.study.sweep import Sweep
 
 
@@ -62,10 +63,20 @@ def _values(sweep: Sweep) -> Iterator[Use]:
             yield Use(("tables", name, "columns"), expression, table.source)
 
 
+def _spellings(sweep: Sweep) -> dict[str, Spelling]:
+    return {name: column.spelling for name, column in sweep.measure.columns.items() if column.spelling}
+
+
+def of_a_condition(sweep: Sweep, condition: Expression) -> list[Doubt]:
+    """Return the warnings about the condition of a search."""
+    texts = condition.doubts(sweep.schema, _spellings(sweep), is_condition=True)
+    return [Doubt(("condition",), text) for text in texts]
+
+
 def of_the_keys(sweep: Sweep) -> list[Doubt]:
     """Return the warnings that the keys alone give rise to, before any row is computed."""
     found = []
-    spellings = {name: column.spelling for name, column in sweep.measure.columns.items() if column.spelling}
+    spellings = _spellings(sweep)
     for key, source in sweep.measure.sources().items():
         for part in source.parts():
             found += [Doubt((key,), text) for text in part.warnings()]

@@ -1,6 +1,5 @@
 """A study: named sweeps, checked before any work starts."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,11 +11,12 @@ from pydantic import BeforeValidator
 
 from nimsweep.games import plugins, registry
 from nimsweep.games.plugins import Plugin
-from nimsweep.inputs import InputError, Misplaced, limits, shipped, suggest, text
+from nimsweep.inputs import InputError, Misplaced, limits, shipped, suggest
 from nimsweep.inputs.fields import Several, Strict, at
 from nimsweep.study.names import STYLE_COPY, check_names
 from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.reader import Document
+from nimsweep.study.styles import combined, read_style
 from nimsweep.study.sweep import Sweep
 
 
@@ -65,7 +65,7 @@ class Study:
             sweeps = {key: _runnable_sweep(key, keys, folder, games) for key, keys in outline.sweeps.items()}
             _check_labels(sweeps)
             with at("style"):
-                style = _combined([_read_style(folder / file) for file in outline.style or ()])
+                style = combined([read_style(folder / file) for file in outline.style or ()])
         paths = [Path(document.name)] if document else []
         paths += [folder / file for file in outline.style or ()]
         for sweep in sweeps.values():
@@ -143,34 +143,3 @@ def _check_labels(sweeps: dict[str, Sweep]) -> None:
                 raise Misplaced(place, f"is also that of {owners[table.label]}", "choose another")
             if table.label:
                 owners[table.label] = f"the table {name!r} of {sweep.name!r}"
-
-
-def _combined(styles: list[str]) -> str | None:
-    """Return one style in which each of these overrides those before. No key is repeated, as matplotlib objects."""
-
-    def key_of(line: str) -> str:
-        return line.partition("#")[0].partition(":")[0].strip()
-
-    if not styles:
-        return None
-    combined = styles[0]
-    for style in styles[1:]:
-        overridden = set(map(key_of, style.splitlines())) - {""}
-        combined = "".join(f"{line}\n" for line in combined.splitlines() if key_of(line) not in overridden) + style
-    return combined
-
-
-def _read_style(path: Path) -> str:
-    """Return the text of a style file, once matplotlib has taken each line."""
-    from matplotlib import RcParams
-
-    style = text.decode(text.read_bytes(path, limits.STUDY_BYTES), path)
-    for number, line in enumerate(style.splitlines(), 1):
-        if line.strip() and not line.lstrip().startswith("#"):
-            key, _, value = line.partition(":")
-            value = re.sub(r'^((?:[^"#]|"[^"]*")*)#.*', r"\1", value).strip()
-            try:
-                RcParams({key.strip(): value[1:-1] if value.startswith('"') and value.endswith('"') else value})
-            except (KeyError, ValueError):
-                raise InputError(f"{path}:{number}: matplotlib does not take {line.strip()!r}") from None
-    return style

@@ -102,6 +102,11 @@ def _check_table(sweep: Sweep, table: Table) -> None:
     columns.expect_names("sort", table.sort, KEYS, signed=True)
 
 
+def check_condition(sweep: Sweep, condition: Expression) -> None:
+    """Raise `InputError` if a search cannot test this condition on the rows of the sweep."""
+    _Columns(sweep).expect("condition", condition, NUMBERS)
+
+
 def validate(sweep: Sweep) -> None:
     """Raise `InputError` at the first key that does not suit the columns of the sweep."""
     keys = sweep.keys

@@ -9,5 +9,5 @@
     limiting_densities  the limits of a fit, with the caption of their table in fits/
 
 measures/presentation/ lists each measure's default figures, and may give one the first words of its caption.
-`canvas`, `colours`, `ticks` and `cell_images` have the look that all share.
+`canvas`, `colours`, `ticks` and `cell_images` have the look that all share, and `own_plots` lends it to pyplot.
 """

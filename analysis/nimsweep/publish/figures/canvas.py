@@ -3,7 +3,7 @@
 import warnings
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from io import BytesIO
 from math import ceil
@@ -28,6 +28,7 @@ from nimsweep.publish.figures.cell_images import Cells
 from nimsweep.publish.figures.ticks import LogTicksInView, Numbers, Powers, hide_empty_labels
 
 INCHES = {"column": 3.4, "page": 7.0}
+_ASPECT = 0.74
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#000000", "#F0E442", "#999999")
 MARKERS = "os^Dv<>Ph"
@@ -67,12 +68,19 @@ class StyledFigure(Figure):
 
     def __init__(self, *arguments: Any, **keys: Any) -> None:
         super().__init__(*arguments, **keys)
+        self.keep_style()
+
+    def keep_style(self) -> None:
+        """Make the present style the figure's own."""
         self._style = {key: value for key, value in mpl.rcParams.items() if not key.startswith("backend")}
 
-    def savefig(self, *arguments: Any, **keys: Any) -> None:
+    def in_its_style(self) -> AbstractContextManager[None]:
         # Setting a key checks its value, which takes milliseconds for them all.
         changed: Any = {key: value for key, value in self._style.items() if mpl.rcParams[key] is not value}
-        with mpl.rc_context(changed):
+        return mpl.rc_context(changed)
+
+    def savefig(self, *arguments: Any, **keys: Any) -> None:
+        with self.in_its_style():
             super().savefig(*arguments, **keys)
 
 
@@ -125,13 +133,17 @@ def label(given: str | None, default: str, letters: int = 44) -> str:
     return literal(default if given is None else given, letters)
 
 
+def panel_height(width: float, aspect: float = _ASPECT) -> float:
+    return min(width, 5.2) * aspect
+
+
 def panels(
-    titles: Sequence[str], width: str = "column", aspect: float = 0.74, shared: bool = True
+    titles: Sequence[str], width: str = "column", aspect: float = _ASPECT, shared: bool = True
 ) -> tuple[Figure, list[Axes]]:
     """Return a figure with a panel for each title, two to a row."""
     across, down = min(2, len(titles)), ceil(len(titles) / 2)
     inches = INCHES["page" if across > 1 else width]
-    height = min(inches / across * aspect, 5.2 * aspect) * down
+    height = panel_height(inches / across, aspect) * down
     figure = StyledFigure(figsize=(inches, height), layout="constrained")
     axes = list(figure.subplots(down, across, sharex=shared, sharey=shared, squeeze=False).ravel())
     for spare in axes[len(titles) :]:

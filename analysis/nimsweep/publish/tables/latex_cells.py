@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import isfinite
 from typing import Any, NamedTuple
 
 from nimsweep.inputs.numbers import show
@@ -146,6 +147,8 @@ def cell(value: Any) -> Cell:
             return _text("yes" if value else "no")
         case int():
             return _integer(value)
+        case float() if not isfinite(value):
+            return _in_maths([Piece(str(value).replace("inf", r"\infty").replace("nan", r"\mathrm{NaN}"), 2.1)])
         case float():
             digits = f"{value:#.4g}".rstrip(".")
             tex, exponents = re.subn(r"e\+?(-?)0*(\d+)", r"\\times10^{\1\2}", digits)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nimsweep.batch import Array, Batch
+from nimsweep.batch import Batch
 from nimsweep.expressions import Expression
 from nimsweep.inputs import plural
 from nimsweep.measures.columns import CycleColumns
@@ -25,14 +25,6 @@ class Listing(NamedTuple):
     notes: list[str]
 
 
-def _word(terms: Array, preperiod: int | None, period: int, saltus: int | None) -> Word | None:
-    if not len(terms):
-        return None
-    if preperiod is None or preperiod + period > len(terms):
-        return Word(terms.tolist(), [])
-    return Word(terms[:preperiod].tolist(), terms[preperiod : preperiod + period].tolist(), saltus or 0)
-
-
 def _cycle_of(tables: MergedTables, name: str) -> CycleColumns | None:
     """If a column holds sequences, return the columns that say how they repeat."""
     if tables.group is None:
@@ -47,7 +39,7 @@ def _cells(tables: MergedTables, batch: Batch, expression: Expression) -> list[A
     if cycle := _cycle_of(tables, name):
         sequences = np.split(batch[name].items, batch[name].offsets[1:-1])
         periods, preperiods, saltuses = (_cells(tables, batch, Expression(column)) for column in cycle)
-        return list(map(_word, sequences, preperiods, periods, saltuses))
+        return [Word.of(terms.tolist(), *rest) for terms, *rest in zip(sequences, preperiods, periods, saltuses)]
     if name in batch.columns:
         values = batch[name]
         nulls = batch.null(name)

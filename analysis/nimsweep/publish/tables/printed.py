@@ -68,6 +68,17 @@ class Word(NamedTuple):
     cycle: list[int]
     saltus: int = 0
 
+    @staticmethod
+    def of(
+        terms: list[int], preperiod: int | None = None, period: int | None = None, saltus: int | None = None
+    ) -> "Word | None":
+        """Return the word of a sequence's first terms, if there are any. It has a cycle if they hold a whole period."""
+        if not terms:
+            return None
+        if preperiod is None or period is None or preperiod + period > len(terms):
+            return Word(terms, [])
+        return Word(terms[:preperiod], terms[preperiod : preperiod + period], saltus or 0)
+
     @property
     def separator(self) -> str:
         return " " if max([*self.head, *self.cycle], default=0) > 9 else ""

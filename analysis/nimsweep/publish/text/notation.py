@@ -1,12 +1,13 @@
 """Mathematics within a sentence or a cell, which LaTeX and HTML each set in their own way."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
 class Ordered(NamedTuple):
     """A list that is not a set, such as a partition."""
 
-    items: list[int]
+    items: "Sequence[int | Ordered]"
 
     def __str__(self) -> str:
         return f"({', '.join(map(str, self.items))})"
