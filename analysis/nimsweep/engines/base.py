@@ -37,6 +37,10 @@ class Engine(ABC, Generic[M]):
         """Return whether `compute` calls any kernel."""
         return self.compiled()
 
+    def notes(self) -> list[str]:
+        """Return what the user should know of how the rows will be computed, once `cost` has been asked."""
+        return []
+
     def schema(self) -> Schema:
         """Return the columns that `compute` gives."""
         return self.measure.schema_with_ranges()
