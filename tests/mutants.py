@@ -194,6 +194,14 @@ MUTANTS = {
         ("RUN.trigger_file if job.due else ancient(RUN.trigger_file)", "ancient(RUN.trigger_file)"),
     ],
     ("workflow: in_use", "pipeline/store/lock"): [("fcntl.LOCK_EX |", "fcntl.LOCK_SH |")],
+    ("find: variant or error or undecided", "pipeline/search"): [
+        ("int(scan.undecided_before[taken - 1]) if self.is_complete else scan.undecided", "scan.undecided"),
+        (
+            "[ranks[len(ranks) // 2 :], ranks[: len(ranks) // 2]]",
+            "[ranks[: len(ranks) // 2], ranks[len(ranks) // 2 :]]",
+        ),
+        ('np.argsort(np.argsort(variant, kind="stable"))', 'np.argsort(variant, kind="stable")'),
+    ],
     # The readers.
     ("set_files: not own and not hold", "inputs/headers"): [
         ("ord(header[i]) - letters.index(header[i])", "1"),

@@ -34,7 +34,10 @@ def cores(request, monkeypatch):
     ("keys", "condition"),
     [
         (subtraction({"size": 3, "max_move": [7, 9, 12]}, terms="period"), "preperiod > 0"),
-        (subtraction({"max": 8, "where": "size == 3"}, compare={"sink": {"rule": "sink"}}), "sink_period > period"),
+        (
+            subtraction({"max": 8, "where": "size == 3"}, compare={"sink": {"rule": "sink"}}),
+            "sink_preperiod > preperiod",
+        ),
         (subtraction({"max": 5}, measure="density", heaps=1000, let={"odd": "p_count % 2 == 1"}), "odd"),
         ({"game": "octal", "codes": {"digits": 2}, "max_heaps": 300}, "period > 3"),
         (COUNTS | {"coins": "2..4"}, "p_count > 3"),

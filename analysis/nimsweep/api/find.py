@@ -117,7 +117,8 @@ def _caveats(search: Search, findings: Findings) -> list[str]:
             answer = "the answer" if findings.found == 1 else "the last one found"
             doubt = f"an earlier row may meet the condition: it is undecided in {rows} before {answer}"
         cause = "no period was proved; raise `max_heaps`" if first.is_open else "it reads a missing value"
-        lines.append(f"WARNING: {doubt}, first at {first.name}, where {cause}")
+        place = f", first at {first.name}" if first.name else ""
+        lines.append(f"WARNING: {doubt}{place}, where {cause}")
     if measure.only_observes():
         lines.append(f"{measure.game.name} has no window, so `observed_period` is not proved, and `period` is missing")
     return lines

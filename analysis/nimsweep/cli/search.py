@@ -57,7 +57,8 @@ def _in_words(row: Json, sweep: "Sweep") -> str:
 
     compared = [name for side in sweep.sides for name in side.columns()]
     names = [*sweep.measure.result_names(), *sweep.measure.carried(), *compared, *sweep.keys.let]
-    results = ", ".join(f"{name} {written(row[name])}" for name in names if row[name] is not None)
+    shown = [name for name in names if row[name] is not None and not (name == "proved" and row[name])]
+    results = ", ".join(f"{name} {written(row[name])}" for name in shown)
     return f"{describe(row, sweep.labels)}: {results}".removeprefix(": ")
 
 
