@@ -120,6 +120,15 @@ def test_rules_in_python_are_searched_in_other_processes(monkeypatch, caplog):
     assert "one core" not in caplog.text
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("keys", "condition"), [(subtraction({"max": 12}), "period > 99"), (TRIPLES, "value == 3")])
+def test_a_long_search_in_short_batches_goes_to_other_processes(keys, condition, monkeypatch, caplog):
+    expected = nimsweep.find(condition, 30, cores=1, **keys)
+    monkeypatch.setattr(finding, "_suits_threads", lambda search, stretch: False)
+    monkeypatch.setattr(search, "_FIRST_RANKS", 500)
+    assert len(expected) and nimsweep.find(condition, 30, cores=2, **keys).equals(expected) and not caplog.text
+
+
 def test_the_command(cli, capsys):
     assert cli("find", "period > 20", "--sets", "{max: 40}").startswith("{2, 5, 7}")
     flags = [

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +17,10 @@ from nimsweep.inputs import InputError, Json, Misplaced, activity, limits, plura
 from nimsweep.inputs.fields import at
 from nimsweep.inputs.numbers import bounded
 from nimsweep.pipeline.plan import workload
-from nimsweep.pipeline.search import Findings, Scan, Search, stretches
+from nimsweep.pipeline.plan.sizing import THREADED_SECONDS
+from nimsweep.pipeline.search import Findings, Scan, Search, Stretch, stretches
 from nimsweep.study import doubts
+from nimsweep.study.keys import Keep
 from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.validation import check_condition
 
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 _OF_A_WHOLE_SWEEP = ("keep", "checks", "groups", "fit", "figures", "default_figures", "tables")
 _THREAD_TASK_SECONDS = 0.05
 _PROCESS_TASK_SECONDS = 0.5  # longer, as the sweep is sent along with each
+_LONG_STRETCH_SECONDS = 5  # for which it pays that other processes load the kernels
 _SECONDS_BETWEEN_NEWS = 1
 
 
@@ -48,13 +52,27 @@ def read_search(condition: object, count: object, plugins: plugin_files.Files, k
         expression = Expression(condition)
     check_condition(sweep, expression)
     warn([*doubts.input_notes(sweep), *doubts.of_a_condition(sweep, expression)])
-    return Search(sweep, expression, wanted)
+    keeping = sweep.keys.model_copy(
+        update={"keep": Keep.model_validate({"where": condition})}
+    )  # so that no estimate counts on storing
+    return Search(replace(sweep, keys=keeping), expression, wanted)
 
 
 def _copy_to_send(search: Search) -> Search:
     """Return a search with an engine of its own. One that has computed may hold tables, and addresses of kernels."""
     shared = {id(measure): measure for measure in search.sweep.measures}
     return search._replace(sweep=deepcopy(search.sweep, shared))
+
+
+def _suits_threads(search: Search, stretch: Stretch) -> bool:
+    """Return whether threads are the better workers. Between short batches they wait for each other, in Python."""
+    engine = search.sweep.engine
+    if not engine.compiled():
+        return False
+    is_long = workload.seconds(stretch.segments) > _LONG_STRETCH_SECONDS
+    return (
+        not is_long or engine.ranks_sharing_work() > 1 or workload.batch_seconds(stretch.segments) >= THREADED_SECONDS
+    )
 
 
 def _scans(search: Search, workers: Workers) -> Generator[Scan, None, None]:
@@ -76,15 +94,15 @@ def _scans(search: Search, workers: Workers) -> Generator[Scan, None, None]:
         count = workers.count(max(seconds, time.monotonic() - began), stretch.bytes_each)
         work = partial(search.scans, progress=stop_if_ended)
         tasks = partial(stretch.tasks, _THREAD_TASK_SECONDS, 1)
-        if not engine.compiled():
-            to_send = to_send or _copy_to_send(search)
-            if engine.ranks_sharing_work() >= len(stretch.ranks):
-                count = 1
-            if count > 1:
-                work = partial(to_send.scans)
-                task_seconds = min(_PROCESS_TASK_SECONDS, workload.seconds(stretch.segments) / count / 2)
-                tasks = partial(stretch.tasks, task_seconds, engine.ranks_sharing_work())
-        with closing(workers.map(work, tasks, count)) as results:
+        to_send = to_send or _copy_to_send(search)
+        in_threads = _suits_threads(search, stretch)
+        if not in_threads and engine.ranks_sharing_work() >= len(stretch.ranks):
+            count = 1
+        if not in_threads and count > 1:
+            work = partial(to_send.scans)
+            task_seconds = min(_PROCESS_TASK_SECONDS, workload.seconds(stretch.segments) / count / 2)
+            tasks = partial(stretch.tasks, task_seconds, engine.ranks_sharing_work())
+        with closing(workers.map(work, tasks, count, in_threads)) as results:
             try:
                 for scans in results:
                     yield from scans

@@ -25,7 +25,7 @@ def warn(lines: Iterable[object]) -> None:
 
 
 class Workers:
-    """The cores that compute one sweep: threads for an engine with kernels, and processes for any other."""
+    """The threads or processes that compute one sweep. Only an engine with kernels gains from threads."""
 
     def __init__(self, sweep: Sweep, cores: int | str | None) -> None:
         self._sweep = sweep
@@ -38,12 +38,12 @@ class Workers:
         return min(self._cores, max(1, memory.available() // (bytes_each + 1)))
 
     def map(
-        self, work: Callable[[Task], Result], tasks: Callable[[], Iterable[Task]], count: int
+        self, work: Callable[[Task], Result], tasks: Callable[[], Iterable[Task]], count: int, in_threads: bool
     ) -> Generator[Result, None, None]:
         """Yield the result of each of `tasks()` in order, from `count` workers. Closing it drops the other tasks."""
         done = 0
         if count > 1:
-            backend = "threading" if self._sweep.engine.compiled() else "loky"
+            backend = "threading" if in_threads else "loky"
             results: Any = Parallel(count, backend, return_as="generator", batch_size=1)(map(delayed(work), tasks()))
             try:
                 for result in results:

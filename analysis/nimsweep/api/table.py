@@ -53,7 +53,8 @@ def _compute(sweep: Sweep, workers: Workers) -> list[list[Part]]:
     step = sweep.engine.ranks_sharing_work()
     cuts = [ranks for survey in surveys for ranks, _ in workload.cut(survey, pieces, step)]
     parts = list(product(sweep.measure.variants(), cuts))
-    done = list(workers.map(partial(_compute_part, sweep), lambda: parts, min(count, len(parts))))
+    work = partial(_compute_part, sweep)
+    done = list(workers.map(work, lambda: parts, min(count, len(parts)), in_threads=sweep.engine.compiled()))
     return [done[start : start + len(cuts)] for start in range(0, len(done), len(cuts))]
 
 

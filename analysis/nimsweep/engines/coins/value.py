@@ -35,6 +35,10 @@ class CoinValues(Engine[CoinValue]):
         self._plain = PlainValue(measure)
         self._tables_for = lru_cache(maxsize=2)(self._new_tables)  # a batch may straddle two sets of steps
 
+    def __reduce__(self) -> tuple[type["CoinValues"], tuple[CoinValue]]:
+        """Leave the tables behind when the engine is copied, or sent to another process."""
+        return CoinValues, (self.measure,)
+
     def compiled(self) -> bool:
         return True
 
