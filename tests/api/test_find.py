@@ -121,7 +121,7 @@ def test_rules_in_python_are_searched_in_other_processes(monkeypatch, caplog):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("keys", "condition"), [(subtraction({"max": 12}), "period > 99"), (TRIPLES, "value == 3")])
+@pytest.mark.parametrize(("keys", "condition"), [(subtraction({"max": 12}), "period > 20"), (TRIPLES, "value == 3")])
 def test_a_long_search_in_short_batches_goes_to_other_processes(keys, condition, monkeypatch, caplog):
     expected = nimsweep.find(condition, 30, cores=1, **keys)
     monkeypatch.setattr(finding, "_suits_threads", lambda search, stretch: False)
@@ -169,7 +169,7 @@ def test_bad_questions(refused, words, cause):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", [[], ["--plugin", "one-pass", "--key", "compile=false"]])
+@pytest.mark.parametrize("game", [[], ["--plugin", "one-pass"]])
 def test_ctrl_c_ends_it_and_its_workers(game):
     command = [*NIMSWEEP, "find", "period < 0", "--sets", "{max: 40}", "--cores", "2", *game]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
