@@ -23,6 +23,7 @@ from nimsweep.study.sweep import Sweep
 
 _FIRST_RANKS = 64
 _GROWTH = 3  # a stretch is so many times as long as all before it
+_BATCH_SHARE = 8  # and a batch so many times shorter, as an answer waits for the rest of its batch
 _LONGEST_SECONDS = 3600  # of a stretch, so that its survey stays close to the truth
 
 
@@ -31,16 +32,23 @@ class Stretch(NamedTuple):
 
     segments: list[Segment]
     bytes_each: int  # that one worker may need
+    most_ranks: int  # in a batch
 
     @property
     def ranks(self) -> range:
         return range(self.segments[0].ranks.start, self.segments[-1].ranks.stop)
 
+    def _batches(self) -> Iterator[tuple[range, float]]:
+        for ranks, seconds in workload.batches(self.segments):
+            for start in range(0, len(ranks), self.most_ranks):
+                batch = ranks[start : start + self.most_ranks]
+                yield batch, seconds * len(batch) / len(ranks)
+
     def tasks(self, least_seconds: float, least_ranks: int) -> Iterator[list[range]]:
         """Yield its batches, in runs of at least so much work."""
         task: list[range] = []
         spent = 0.0
-        for batch, seconds in workload.batches(self.segments):
+        for batch, seconds in self._batches():
             task.append(batch)
             spent += seconds
             if spent >= least_seconds and batch.stop - task[0].start >= least_ranks:
@@ -51,7 +59,7 @@ class Stretch(NamedTuple):
             yield task
 
 
-def _first_stretch(sweep: Sweep, ranks: range) -> Stretch:
+def _first_stretch(sweep: Sweep, ranks: range, most_ranks: int) -> Stretch:
     """Survey the first of these ranks, as many as show no fault. Raise `InputError` if the very first has one."""
     while True:
         try:
@@ -60,7 +68,7 @@ def _first_stretch(sweep: Sweep, ranks: range) -> Stretch:
             most = max((sweep.engine.memory(sample) for sample in samples if sample.size), default=Memory())
             memory.require(*most)
             if len(ranks) == 1 or workload.seconds(segments) <= _LONGEST_SECONDS:
-                return Stretch(segments, most.needed)
+                return Stretch(segments, most.needed, most_ranks)
         except InputError:
             if len(ranks) == 1:
                 raise
@@ -72,7 +80,7 @@ def stretches(sweep: Sweep) -> Iterator[Stretch]:
     done = 0
     for span in sweep.measure.ranked().spans():
         while span:
-            stretch = _first_stretch(sweep, span[: max(_FIRST_RANKS, _GROWTH * done)])
+            stretch = _first_stretch(sweep, span[: max(_FIRST_RANKS, _GROWTH * done)], max(1, done // _BATCH_SHARE))
             yield stretch
             done += len(stretch.ranks)
             span = span[len(stretch.ranks) :]
