@@ -21,6 +21,7 @@ import polars as pl
 
 from nimsweep.batch import Batch
 from nimsweep.engines.octal.octal_search import moves_of
+from nimsweep.games import plugins, registry
 from nimsweep.games.octal import Octal
 from nimsweep.kernels.octal.octal_values import OctalValues
 from nimsweep.pipeline.reduce.reduction import Accumulator
@@ -31,6 +32,7 @@ from nimsweep.study.sweep import Sweep
 
 Totals = dict[str, int]
 Keys = dict[str, Any]
+GAMES = registry.with_plugins(plugins.load_all(["one-pass", "grundy", Path(__file__).with_name("own_games.py")]))
 
 
 def period_totals(table: Batch | pl.DataFrame, keys: Keys) -> Totals:
@@ -40,7 +42,7 @@ def period_totals(table: Batch | pl.DataFrame, keys: Keys) -> Totals:
 
 
 def shard_tasks(keys: Keys) -> tuple[Sweep, Keys, list[list[range]]]:
-    sweep = parse_sweep("bench", keys)
+    sweep = parse_sweep("bench", keys, games=GAMES)
     (ranks,) = sweep.measure.ranked().spans()
     return sweep, sweep.measure.variants()[0], list(shard.tasks(sweep, ranks))
 
@@ -90,6 +92,26 @@ def octal_values(keys: Keys) -> tuple[float, Totals]:
     values = OctalValues(moves_of(Octal(code=keys["code"])), keys["heaps"]).extend(keys["heaps"])
     totals = {"value_sum": int(values.sum()), "p_count": int((values == 0).sum()), "max_value": int(values.max())}
     return time.thread_time() - began, totals
+
+
+def own_periods(keys: Keys) -> tuple[float, Totals]:
+    seconds, totals = computed(keys)
+    return seconds, {"games": totals["sets"], "total": totals["period_sum"]}
+
+
+def own_values(keys: Keys) -> tuple[float, Totals]:
+    """The values from which a shard would count."""
+    sweep, variant, _ = shard_tasks(keys)
+    inputs = sweep.measure.ranked().take(range(1))
+    sweep.measure.name_inputs(inputs)
+    began = time.thread_time()
+    (values,) = sweep.engine.blocks(inputs, variant, keys["heaps"])
+    return time.thread_time() - began, {"total": int(values.sum()), "p_count": int((values == 0).sum())}
+
+
+def own_p_count(keys: Keys) -> tuple[float, Totals]:
+    seconds, totals = computed(keys)
+    return seconds, {"p_count": totals["p_count"]}
 
 
 def whole_run(keys: Keys) -> tuple[float, Totals]:
@@ -209,6 +231,24 @@ WORK = {
     "0.127": octal("0.127", 20),
     "0.6": octal("0.6", 19),
     "0.007": octal("0.007", 16),
+    "one-pass": Work(
+        "plug-in: triples to 100 with one pass, proved",
+        "variants pass 100",
+        {"game": "one-pass", "sets": {"size": 3, "max": 100}},
+        own_periods,
+    ),
+    "grundy": Work(
+        "plug-in: Grundy's game, 50,000 heaps",
+        "variants grundy 50000",
+        {"game": "grundy", "measure": "density", "heaps": 50_000},
+        own_values,
+    ),
+    "jump": Work(
+        "plug-in: 5 coins on 56 squares that may pass one other",
+        "variants jump 5 56",
+        {"game": "jump", "measure": "density", "coins": 5, "squares": 56},
+        own_p_count,
+    ),
     "whole-run": Work(
         "whole run on 2 cores, triples to 400",
         "baseline sets 3 1 400 nim",
@@ -241,11 +281,14 @@ def main() -> None:
             given = as_list(work.keys) if " list " in work.baseline else ""
             for _ in range(args.rounds):
                 (theirs, expected), (ours, found) = in_c(work.baseline, Path(folder), given), work.ours(work.keys)
-                if found != expected:
+                if found != {name: expected[name] for name in (found if "variants" in work.baseline else expected)}:
                     sys.exit(f"{work.title}: nimsweep found {found}, but C found {expected}")
                 times.append((theirs, ours))
             theirs, ours = map(min, zip(*times))
-            print(f"| {work.title} | {theirs:.2f} | {ours:.3f} | {theirs / ours:.1f}× |", flush=True)
+            print(
+                f"| {work.title} | {theirs:.2f} | {ours:.3f} | {theirs / ours:.{1 if theirs > 2 * ours else 2}f}× |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -37,6 +37,9 @@ class Engine(ABC, Generic[M]):
         """Return whether `compute` calls any kernel."""
         return self.compiled()
 
+    def compile_rules(self, wish: bool | None) -> None:
+        """Take the key `compile`, which means nothing to the fast path of a built-in game."""
+
     def notes(self) -> list[str]:
         """Return what the user should know of how the rows will be computed, once `cost` has been asked."""
         return []

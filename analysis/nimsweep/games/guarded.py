@@ -1,7 +1,7 @@
 """The plain solver for rules that nobody has checked. Each fault in them is one line, with their file and line."""
 
 from collections.abc import Sequence
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import Any, NamedTuple, SupportsIndex
 
 from nimsweep.games.plain import UNLIMITED, Solver, Visit, parts_of
@@ -132,18 +132,14 @@ class GuardedSolver(Solver):
         self._solved += 1
         return super()._mex(values)
 
-    def prepare(self, positions: Sequence[Position]) -> None:
-        """Where a heap leads to very many others, refuse it if it is hopeless, and else solve those from below.
+    def many_below(self, position: Position) -> tuple[list[Position], float]:
+        """Where a position leads to very many lower ones, return those in order, and the seconds to solve them.
 
-        A search from above would hold the options of all of them at once.
+        They are best solved from below, as a search from above would hold the options of all of them at once.
         """
-        for position in filterfalse(self.values.__contains__, positions):
-            parts = list(dict.fromkeys(parts_of(self.options(position))))
-            if len(parts) > _MANY_PARTS and (below := _ascending_to(position, parts)):
-                seconds = SECONDS_AN_OPTION * len(below) * len(self.options(below[len(below) // 2]))
-                activity.refuse_more_than_a_day(seconds, f"solving {excerpt(position)}")
-                for part in below:
-                    self.value(part)
+        parts = [] if position in self.values else list(dict.fromkeys(parts_of(self.options(position))))
+        below = _ascending_to(position, parts) if len(parts) > _MANY_PARTS else []
+        return below, SECONDS_AN_OPTION * len(below) * len(self.options(below[len(below) // 2])) if below else 0
 
     def _check_descent(self, path: list[Visit], option: Position) -> None:
         if len(path) >= limits.PLAIN_DEPTH:

@@ -31,12 +31,12 @@ KINDS: dict[type, Kind] = {
             "period": MeasureParts(
                 "measures.period:HeapPeriod",
                 "measures.presentation.period:OfHeapPeriods",
-                "engines.rules.plain:PlainPeriod",
+                "engines.rules.period:RulesPeriod",
             ),
             "density": MeasureParts(
                 "measures.density:HeapDensity",
                 "measures.presentation.density:OfHeapDensities",
-                "engines.rules.plain:PlainHeapDensity",
+                "engines.rules.density:RulesHeapDensity",
             ),
         },
         "positions.plain:PlainHeaps",
@@ -46,17 +46,17 @@ KINDS: dict[type, Kind] = {
             "period": MeasureParts(
                 "measures.period:CoinPeriod",
                 "measures.presentation.period:OfCoinPeriods",
-                "engines.rules.plain:PlainPeriod",
+                "engines.rules.period:RulesPeriod",
             ),
             "density": MeasureParts(
                 "measures.density:CoinDensity",
                 "measures.presentation.density:OfCoinDensities",
-                "engines.rules.plain:PlainCoinDensity",
+                "engines.rules.density:RulesCoinDensity",
             ),
             "value": MeasureParts(
                 "measures.value:CoinValue",
                 "measures.presentation.value:OfCoinValues",
-                "engines.rules.plain:PlainValue",
+                "engines.rules.value:RulesValue",
             ),
         },
         "positions.plain:PlainCoins",

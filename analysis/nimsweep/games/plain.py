@@ -56,7 +56,7 @@ class Solver:
     """
 
     def __init__(self, options: Options, misere: bool = False, effort: int = UNLIMITED) -> None:
-        self._options, self._misere, self._effort = options, misere, effort
+        self._options, self.misere, self._effort = options, misere, effort
         self.values: dict[Position, int] = {}
         self._options_of_parts: dict[Position, list[Position]] = {}  # of the splits in misère play
         self._moves_in_splits = 0
@@ -113,7 +113,7 @@ class Solver:
 
     def _visit(self, position: Position) -> Visit:
         is_solved = self.values.__contains__
-        if self._misere:
+        if self.misere:
             options = self._misere_options(position)
             return Visit(position, options, filterfalse(is_solved, options))
         options = self.options(position)
@@ -127,7 +127,7 @@ class Solver:
             return None
 
     def _mex(self, values: list[int]) -> int:
-        return mex(values) if values else int(self._misere)
+        return mex(values) if values else int(self.misere)
 
     def _search(self, start: Position) -> None:
         """Go depth first, with a path of its own in place of recursion."""
@@ -149,7 +149,7 @@ class Solver:
 
     def value(self, position: Position) -> int:
         if isinstance(position, Split):
-            if not self._misere:
+            if not self.misere:
                 return nim_sum(map(self.value, position.parts))
             position = self._as_one(position)
         if position not in self.values:

@@ -16,6 +16,7 @@ from nimsweep.inputs import InputError, limits, shipped, text
 
 Files = Iterable[str | Path] | str | Path  # each a path, or the name of a shipped plug-in
 
+SOURCE = "__plugin_source__"  # the global of a plug-in that holds its text, as it was run
 MODULE_PREFIX = "nimsweep_plugin_"
 _COPY_SUFFIX = re.compile(r"-[0-9a-f]{12}(?=\.py$)")
 
@@ -27,7 +28,7 @@ class Plugin(NamedTuple):
     games: list[type[Ruleset]]
 
 
-def _place(file: str, line: int | None) -> str:
+def place(file: str, line: int | None) -> str:
     """Name a line of a plug-in as its author knows it, even if a copy is running."""
     if _COPY_SUFFIX.search(file):
         file = _COPY_SUFFIX.sub("", Path(file).name)
@@ -46,15 +47,15 @@ def file_of(game: type[Ruleset]) -> str:
 def definition(game: type[Ruleset], method: str = "options") -> str:
     """Name the file and line of a method."""
     code = _code(game, method)
-    return _place(code.co_filename, code.co_firstlineno) if code else game.__name__
+    return place(code.co_filename, code.co_firstlineno) if code else game.__name__
 
 
 def fault_line(error: BaseException, file: str) -> str:
     """Describe an exception by the last line of this file that led to it."""
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file]
     if isinstance(error, SyntaxError) and error.filename == file:
-        return f"{_place(file, error.lineno)}: {type(error).__name__}: {error.msg}"
-    return f"{_place(file, lines[-1] if lines else None)}: {type(error).__name__}: {' '.join(str(error).split())}"
+        return f"{place(file, error.lineno)}: {type(error).__name__}: {error.msg}"
+    return f"{place(file, lines[-1] if lines else None)}: {type(error).__name__}: {' '.join(str(error).split())}"
 
 
 def load(path: Path) -> Plugin:
@@ -62,6 +63,7 @@ def load(path: Path) -> Plugin:
     file_hash = hashlib.sha256(source.encode()).hexdigest()[:12]
     module = ModuleType(MODULE_PREFIX + file_hash)
     module.__file__ = str(path)
+    setattr(module, SOURCE, source)
     # Dataclasses look the module up while it runs. Without it afterwards, joblib sends the classes by value.
     sys.modules[module.__name__] = module
     try:

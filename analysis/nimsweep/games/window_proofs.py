@@ -6,8 +6,9 @@ the `window` heaps before, so a window of them that recurs proves a period.
 The promise is checked on every heap that is computed.
 """
 
-from collections.abc import Callable, Hashable
-from typing import NamedTuple, SupportsIndex
+from collections.abc import Callable, Hashable, Iterable
+from operator import add
+from typing import Any, NamedTuple, SupportsIndex
 
 from nimsweep.games import periods
 from nimsweep.games.guarded import GuardedSolver
@@ -19,7 +20,7 @@ from nimsweep.inputs import InputError, excerpt, limits
 # The promise is also tried where the proof may never look: on this many heaps past the window, and around the next
 # multiple of each round number. The last of those is a multiple of 1 to 16.
 NEAR_HEAPS = 256
-_ROUND_NUMBERS = (1000, 2**16, 720_720)
+ROUND_NUMBERS = (1000, 2**16, 720_720)
 
 
 class Place(NamedTuple):
@@ -29,6 +30,8 @@ class Place(NamedTuple):
 
 class HeapSequence:
     """Term n is `start(n)`. A position is a heap, or a tuple that begins with one."""
+
+    fixed: Coins = ()
 
     def __init__(self, solver: GuardedSolver, progress: Callable[[int], None] | None = None) -> None:
         """`progress` is told of each heap that is computed."""
@@ -45,6 +48,12 @@ class HeapSequence:
     def position(self, heap: int, state: Hashable) -> Position:
         return (heap, *state) if isinstance(state, tuple) else heap
 
+    def positions(self, heaps: Iterable[int], states: list[Any]) -> list[Position]:
+        """Return `position` of each heap and state, in bulk."""
+        if None in states:
+            return list(map(self.position, heaps, states))
+        return list(map(add, zip(heaps), states))
+
     def values(self, terms: int) -> list[int]:
         values = []
         for term in range(terms):
@@ -58,10 +67,10 @@ class CoinSequence(HeapSequence):
 
     def __init__(self, solver: GuardedSolver, fixed: Coins, progress: Callable[[int], None] | None = None) -> None:
         super().__init__(solver, progress)
-        self._fixed, self._first = fixed, fixed[-1] + 1
+        self.fixed, self._first = fixed, fixed[-1] + 1
 
     def start(self, term: int) -> Position:
-        return (*self._fixed, self._first + term)
+        return (*self.fixed, self._first + term)
 
     def place(self, position: Position) -> Place | None:
         if isinstance(position, tuple) and position and (len(position) == 1 or position[-2] < self._first):
@@ -71,6 +80,9 @@ class CoinSequence(HeapSequence):
     def position(self, heap: int, state: Hashable) -> Position:
         assert isinstance(state, tuple)
         return (*state, self._first + heap)
+
+    def positions(self, heaps: Iterable[int], states: list[Any]) -> list[Position]:
+        return list(map(add, states, zip(map(self._first.__add__, heaps))))
 
 
 class Cycles(NamedTuple):
@@ -90,6 +102,7 @@ class WindowProof:
             raise self._false(f"start({window}) is not the heap {window}, or a tuple that begins with it")
         self._start_state = first.state
         self._moves: dict[Hashable, set[Place]] = {}  # for each state: how far the heap falls, and the new state
+        self._listed: dict[Hashable, tuple[list[int], list[Hashable]]] = {}  # the same, as the rules list them
         self._find_states()
 
     def _false(self, cause: str) -> InputError:
@@ -113,7 +126,10 @@ class WindowProof:
         while pending:
             if (state := pending.pop()) not in self._moves:
                 position = self._sequence.position(self._window, state)
-                self._moves[state] = self._moves_from(self._window, position, self._solver.options(position))
+                options = self._solver.options(position)
+                self._moves[state] = self._moves_from(self._window, position, options)
+                places = list(filter(None, map(self._sequence.place, options)))
+                self._listed[state] = [self._window - place.heap for place in places], [place.state for place in places]
                 pending += [move.state for move in self._moves[state]]
                 if len(self._moves) > limits.PLAIN_STATES:
                     raise self._false(
@@ -122,7 +138,9 @@ class WindowProof:
 
     def _check(self, heap: int, state: Hashable, options: list[Position]) -> None:
         position = self._sequence.position(heap, state)
-        if self._moves_from(heap, position, options) != self._moves[state]:
+        falls, states = self._listed[state]
+        in_the_same_order = options == self._sequence.positions(map(heap.__sub__, falls), states)
+        if not in_the_same_order and self._moves_from(heap, position, options) != self._moves[state]:
             first = self._sequence.position(self._window, state)
             raise self._false(f"the options of {excerpt(position)} are not those of {excerpt(first)} moved along")
         if state == self._start_state and self._sequence.start(heap) != position:
@@ -143,7 +161,7 @@ class WindowProof:
 
     def _check_further_heaps(self) -> None:
         near = range(max(len(self._terms), self._window), self._window + NEAR_HEAPS)
-        multiples = [(self._window // number + 1) * number for number in _ROUND_NUMBERS]
+        multiples = [(self._window // number + 1) * number for number in ROUND_NUMBERS]
         for heap in [*near, *(multiple + step for multiple in multiples for step in (-1, 0, 1))]:
             for state in self._moves:
                 self._check(heap, state, self._solver.options(self._sequence.position(heap, state)))

@@ -11,7 +11,7 @@ import psutil
 from nimsweep.inputs import InputError, limits
 
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
-_INTERPRETER_BYTES = 300 * 10**6  # Python with numba and polars, before any work
+INTERPRETER_BYTES = 300 * 10**6  # Python with numba and polars, before any work
 _on_a_cluster = ContextVar("on_a_cluster", default=False)
 
 
@@ -44,7 +44,7 @@ def available() -> int:
     if _on_a_cluster.get():
         return limits.CLUSTER_BYTES
     most = int(0.8 * psutil.virtual_memory().total)
-    return min([most, *(max(limit // 2, limit - _INTERPRETER_BYTES) for limit in _cgroup_limits())])
+    return min([most, *(max(limit // 2, limit - INTERPRETER_BYTES) for limit in _cgroup_limits())])
 
 
 def in_use() -> int:
@@ -66,6 +66,6 @@ def planning(cluster: bool) -> Iterator[None]:
 
 def require(needed: int, what: str) -> None:
     """Raise `InputError` if there is no room for `needed` bytes. `what` names the work in the message."""
-    if needed > _INTERPRETER_BYTES and needed > available():
+    if needed > INTERPRETER_BYTES and needed > available():
         room = "a cluster job may ask for" if _on_a_cluster.get() else "this machine has room for"
         raise InputError(f"{what} needs {size_words(needed)} and {room} {size_words(available())}; ask for less")

@@ -79,9 +79,9 @@ class _CacheFiles:
     other's name. These need no index, so they are right even on a disk without locks.
     """
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], sources: str) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
-        self._sources = fingerprints.of(function.__module__)
+        self._sources = sources
         self._locks = ExitStack()
 
     def _path(self, key: object) -> Path:
@@ -128,20 +128,36 @@ def _load_without_the_compiler(load: Callable[[Any, Any], Any], signature: Any, 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` on its first call, or load it from the cache."""
+    return _cached(function, fingerprints.of(function.__module__))
+
+
+def entry(function: Callable[P, R], sources: str) -> Callable[P, R]:
+    """As `kernel`, for a function that is made at run time from `sources`, and that only kernels call."""
+    return _cached(function, sources, no_cpython_wrapper=True, _nrt=False)
+
+
+def _cached(function: Callable[P, R], sources: str, **options: bool) -> Callable[P, R]:
     users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_cache_folder() / "by-numba" / fingerprints.of(function.__module__)[:16])
+    numba.config.CACHE_DIR = str(_cache_folder() / "by-numba" / sources[:16])
     try:
-        dispatcher: Any = numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+        njit = numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+        dispatcher: Any = njit(function)
     finally:
         numba.config.CACHE_DIR = users_folder
     # Both changes reach into numba. Where it is built otherwise they are left out, and its own cache serves.
     numbas_cache: Any = getattr(dispatcher, "_cache", None)
     if hasattr(numbas_cache, "_cache_file"):
-        numbas_cache._cache_file = files = _CacheFiles(function)
+        numbas_cache._cache_file = files = _CacheFiles(function, sources)
         dispatcher.compile = partial(files.unlocking, dispatcher.compile)
     if hasattr(numbas_cache, "load_overload") and hasattr(runtime, "rtsys"):
         numbas_cache.load_overload = partial(_load_without_the_compiler, numbas_cache.load_overload)
     return cast(Callable[P, R], dispatcher)
+
+
+def routine(function: Callable[P, R]) -> Callable[P, R]:
+    """As `helper`, but it stays a function of its own, so that a hot loop in it has the registers to itself."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": False, "_nrt": False}
+    return cast(Callable[P, R], numba.njit(error_model="numpy", **options)(function))
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:

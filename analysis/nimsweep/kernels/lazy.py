@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from nimsweep.kernels import cycles, repeats, sampling, subsets, tally, totals
     from nimsweep.kernels.coins import coin_rows, coin_sieve, coin_values, ranks
     from nimsweep.kernels.octal import octal_values
+    from nimsweep.kernels.rules import rule_loading, rule_search, rule_table, rule_windows
     from nimsweep.kernels.subtraction import all_but, along, dense, hops, plane_sweep, returns, sieve, streams
 
 __all__ = [
@@ -25,6 +26,10 @@ __all__ = [
     "ranks",
     "repeats",
     "returns",
+    "rule_loading",
+    "rule_search",
+    "rule_table",
+    "rule_windows",
     "sampling",
     "sieve",
     "streams",
@@ -36,6 +41,7 @@ _PACKAGES = {
     "nimsweep.kernels": ("cycles", "repeats", "sampling", "subsets", "tally", "totals"),
     "nimsweep.kernels.coins": ("coin_rows", "coin_sieve", "coin_values", "ranks"),
     "nimsweep.kernels.octal": ("octal_values",),
+    "nimsweep.kernels.rules": ("rule_loading", "rule_search", "rule_table", "rule_windows"),
     "nimsweep.kernels.subtraction": ("all_but", "along", "dense", "hops", "plane_sweep", "returns", "sieve", "streams"),
 }
 _importing = threading.RLock()  # two threads that import numba at once can each get half of it

@@ -54,3 +54,23 @@ class OctalMoves(NamedTuple):
     may_empty: Integers  # 0 or 1 for each place
     takes: Integers  # the places that may leave one heap, ascending
     splits: Integers  # and two
+
+
+# Compiled rules work in a scratch memory of 64-bit words. It opens with these cells, and then has the game's inputs.
+TOP, END, IS_FULL, COUNT = range(4)  # the first free word, the size, a flag, and the number of options
+VALUES, MARKS, STAMP, REGION, COINS, SQUARES = range(4, 10)  # for marking: addresses, and the region's shape
+NOTES, NOTES_LEFT, INPUTS = range(10, 13)  # for a trace: its address, and its room, which is 0 if none is wanted
+# What the rules may be asked for. To MARK is to look up each option's value at once, and to list no option.
+START, OPTIONS, MARK = range(3)
+ABSENT = -(2**63)  # the first word of a part that a padded split does not have
+
+
+class Layout(NamedTuple):
+    """How compiled rules write an option."""
+
+    width: int  # the words of a position; 0 if it is a tuple of any length, given by its start and its length
+    parts: int  # positions side by side
+    splits: bool
+    padded: bool  # some options have fewer parts
+    has_coins: bool  # so that the numbers are to be sorted, and must differ
+    is_natural: bool  # no number may be negative

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterable
 from typing import Any
 
+from nimsweep.engines.rules.one_position import PositionSolver
 from nimsweep.games.grundy import in_binary
-from nimsweep.games.guarded import GuardedSolver
 from nimsweep.games.plain import Options, Solver, Split
 from nimsweep.games.ruleset import Coins, Position, Ruleset
 from nimsweep.inputs import InputError, numbers, states
@@ -17,13 +17,13 @@ class PlainHeaps(SumOfHeaps):
 
     def __init__(self, game: Ruleset, misere: bool, max_heaps: int) -> None:
         super().__init__(game, misere, max_heaps)
-        self._solver = GuardedSolver(game, misere)
+        self._solver = PositionSolver(game, misere)
         self._has_warned = False
 
     def in_state(self, position: object, state: object) -> object:
         positions = []
         for heap in super().read(position):
-            if not isinstance(start := self._solver.start(heap), tuple) or len(start) < 2:
+            if not isinstance(start := self._solver.python.start(heap), tuple) or len(start) < 2:
                 return super().in_state(position, state)
             positions.append((start[0], *states.read(state, start[1:])))
         return positions
@@ -36,7 +36,7 @@ class PlainHeaps(SumOfHeaps):
         if isinstance(position, list | tuple) and position and all(isinstance(part, tuple) for part in position):
             return tuple(position)
         heaps = super().read(position)
-        starts = tuple(map(self._solver.start, heaps))
+        starts = tuple(map(self._solver.python.start, heaps))
         looks_like_one = isinstance(starts[0], tuple) and len(starts[0]) == len(heaps) > 1
         if looks_like_one and isinstance(position, tuple | str) and not self._has_warned:
             self._has_warned = True
@@ -52,7 +52,7 @@ class PlainHeaps(SumOfHeaps):
         return self._solver.value(position[0] if len(position) == 1 else Split(*position))
 
     def heap_options(self, heap: Position) -> list[Position]:
-        return self._solver.options(heap)
+        return self._solver.python.options(heap)
 
     def heap_value(self, heap: Position) -> int:
         return self._solver.value(heap)
@@ -68,13 +68,13 @@ class PlainCoins(Analysis[Coins]):
 
     def __init__(self, game: Ruleset, misere: bool, max_heaps: int) -> None:
         super().__init__(game, misere, max_heaps)
-        self._solver = GuardedSolver(game, misere)
+        self._solver = PositionSolver(game, misere)
 
     def read(self, position: object) -> Coins:
         return numbers.coins(position)
 
     def options(self, position: Coins) -> list[Coins]:
-        return sorted(self._solver.options(position))  # type: ignore[arg-type]
+        return sorted(self._solver.python.options(position))  # type: ignore[arg-type]
 
     def value(self, position: Coins) -> int:
         return self._solver.value(position)

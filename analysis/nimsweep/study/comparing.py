@@ -95,6 +95,13 @@ class Compared(Engine[Measure]):
     def has_kernels(self) -> bool:
         return all(engine.has_kernels() for engine in self._all)
 
+    def compile_rules(self, wish: bool | None) -> None:
+        for engine in self._all:
+            engine.compile_rules(wish)
+
+    def notes(self) -> list[str]:
+        return [note for engine in self._all for note in engine.notes()]
+
     def schema(self) -> Schema:
         theirs = {name: column.kind for side in self._sides for name, column in side.columns().items()}
         return self._own.schema() | theirs

@@ -209,6 +209,7 @@ class Common(Strict):
     measure: str = "period"
     title: str | None = None
     description: str | None = None
+    compile: bool | None = None  # by default, where that pays
     compare: dict[str, Comparison] = {}
     let: dict[str, Expression] = {}
     checks: dict[str, Annotated[Check, _short_for("claim", Check | str | float | bool)]] = {}

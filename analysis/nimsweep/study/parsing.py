@@ -39,5 +39,6 @@ def parse_sweep(name: str, keys: object, folder: Path = Path(), games: registry.
         with at("compare", side):
             sides.append(Side.of(side, comparison, measure, games))
     sweep = Sweep(name, measure, Compared(engine, sides) if sides else engine, common, tuple(sides))
+    sweep.engine.compile_rules(common.compile)
     validate(sweep)
     return sweep

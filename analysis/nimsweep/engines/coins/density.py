@@ -7,7 +7,7 @@ import numpy as np
 from nimsweep.batch import Array, Batch, Row
 from nimsweep.engines.base import Engine, Memory, Progress
 from nimsweep.engines.coins.value_tables import with_formulas
-from nimsweep.engines.rules.plain import PlainCoinDensity
+from nimsweep.engines.rules.density import RulesCoinDensity
 from nimsweep.games.silver_dollar import Dollar
 from nimsweep.kernels.lazy import coin_sieve
 from nimsweep.measures.base import Variant
@@ -23,7 +23,7 @@ class CoinCounts(Engine[CoinDensity]):
         super().__init__(measure)
         self._game = with_formulas(measure.game)
         self._longest = measure.squares[-1]
-        self._plain = PlainCoinDensity(measure)
+        self._plain = RulesCoinDensity(measure)
 
     def compiled(self) -> bool:
         return self.measure.sets is not None

@@ -10,7 +10,7 @@ import numpy as np
 from nimsweep.batch import Array, Batch, LazyLists, Lists, Row
 from nimsweep.engines.base import Engine, Memory, Progress
 from nimsweep.engines.coins.value_tables import ValueTables, runs_of, with_formulas
-from nimsweep.engines.rules.plain import PlainValue
+from nimsweep.engines.rules.value import RulesValue
 from nimsweep.kernels.lazy import coin_values
 from nimsweep.measures.base import Variant
 from nimsweep.measures.value import CoinValue
@@ -32,7 +32,7 @@ class CoinValues(Engine[CoinValue]):
         super().__init__(measure)
         self._game = with_formulas(measure.game)
         self._positions = sum(map(len, measure.positions.spans()))
-        self._plain = PlainValue(measure)
+        self._plain = RulesValue(measure)
         self._tables_for = lru_cache(maxsize=2)(self._new_tables)  # a batch may straddle two sets of steps
 
     def __reduce__(self) -> tuple[type["CoinValues"], tuple[CoinValue]]:

@@ -52,6 +52,8 @@ def sweep_keys(name: str, resolved: Json, code: str, version: str, style_hash: s
     checks = None if "keep" in rows else rows.pop("checks", None)
     groups = None if "keep" in rows else rows.pop("groups", None)
     published += [groups, *(rows.pop(key, None) for key in ("default_figures", "title", "description"))]
+    if "compile" in rows:  # it changes no row, but the resolved study has it
+        published.append(rows.pop("compile"))
     merge = digest([name, code, rows])
     check = digest([merge, version, checks])
     group = digest([merge, version, "groups", groups])

@@ -215,6 +215,7 @@ class Planner:
         log = logging.getLogger("nimsweep")
         due = self.plan.due()
         notes = [note for sweep in self.study.sweeps.values() for note in doubts.input_notes(sweep)]
+        notes += [note for sweep in self.study.sweeps.values() for note in sweep.engine.notes()]
         for note in dict.fromkeys(notes):
             log.warning(note)
         missing = [job for job in due if job.stage == "shard" and job.name not in self.damaged]
