@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from nimsweep.api.verify import verify
     from nimsweep.games.grundy import mex, nim_sum
     from nimsweep.games.plain import Split
-    from nimsweep.games.ruleset import CoinGame, HeapGame
+    from nimsweep.games.ruleset import CoinGame, HeapGame, VectorGame
     from nimsweep.inputs import InputError, RunError
     from nimsweep.inputs.shipped import SNAKEFILE, studies
 
@@ -39,7 +39,7 @@ _HOMES = {
     "api.find": ("find",),
     "api.latex": ("latex",),
     "api.style": ("style",),
-    "games.ruleset": ("CoinGame", "HeapGame"),
+    "games.ruleset": ("CoinGame", "HeapGame", "VectorGame"),
     "games.plain": ("Split",),
     "inputs": ("InputError", "RunError"),
     "api.graph": ("graph",),
@@ -55,6 +55,7 @@ __all__ = [
     "Results",
     "RunError",
     "Split",
+    "VectorGame",
     "export",
     "find",
     "forecast",

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nimsweep.inputs import vectors
 from nimsweep.inputs.numbers import show
 
 Array = NDArray[Any]
@@ -125,7 +126,8 @@ def _column(values: Sequence[Any], kind: Kind) -> Column:
     if kind == "list":
         return Lists.of([value or () for value in values], np.int64)
     if kind == "lists":
-        return Lists.sized([len(value) for value in values], _column([v for row in values for v in row], "list"))
+        rows = [value or () for value in values]
+        return Lists.sized(list(map(len, rows)), _column([item for row in rows for item in row], "list"))
     blank = "" if kind == "text" else 0
     return np.array([blank if value is None else value for value in values], DTYPES[kind])
 
@@ -146,8 +148,10 @@ _NAMELESS_LABELS = ("moves", "set")  # at the start of a row's name, their value
 
 
 def _written(name: str, value: Any) -> str:
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return vectors.show_set(value)
     if isinstance(name, OrderedLabel):
-        return f"({', '.join(map(str, value))})"
+        return vectors.show(value)
     return show(value) if isinstance(value, list) else str(value)
 
 
@@ -211,7 +215,8 @@ class Batch:
 
     def put_null(self, name: str, kind: Kind) -> None:
         """Set a column that is missing in every row."""
-        blank = Lists(np.zeros(self.size + 1, np.int64), np.zeros(0, np.int32)) if kind == "list" else DTYPES[kind]()
+        items = Lists.of([]) if kind == "lists" else np.zeros(0, np.int32)
+        blank = DTYPES[kind]() if kind in DTYPES else Lists(np.zeros(self.size + 1, np.int64), items)
         self.put(name, blank, constant(True, self.size))
 
     def null(self, name: str) -> Flags:

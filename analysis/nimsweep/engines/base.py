@@ -76,6 +76,10 @@ class Engine(ABC, Generic[M]):
         """Yield at least the first `terms` values of one input, where the measure is of a sequence."""
         raise NotImplementedError
 
+    def board(self, inputs: Batch, variant: Variant, side: int) -> Array:
+        """Return the values of one input on two heaps, as [y, x]. Where only outcomes are measured, 0 is P."""
+        raise NotImplementedError
+
     def plain_row(self, row: Row, effort: int) -> Row:
         """Return a row's results without a kernel. Unlike `recompute`, it may use any theorem that the engine does."""
         return self.recompute(row, effort)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, SupportsIndex
 
 from nimsweep.games.plain import UNLIMITED, Solver, Visit, parts_of
 from nimsweep.games.plugins import definition, fault_line, file_of
-from nimsweep.games.ruleset import CoinGame, HeapGame, Position, Ruleset, parameters_of
-from nimsweep.inputs import InputError, activity, excerpt, limits, numbers, shortened
+from nimsweep.games.ruleset import CoinGame, HeapGame, Position, Ruleset, VectorGame, parameters_of
+from nimsweep.inputs import InputError, activity, excerpt, limits, numbers, shortened, vectors
 
 _OPTIONS_BETWEEN_LOOKS = 1 << 18  # at the memory in use
 _OPTIONS_LIKE_A_POSITION = 16  # in the memory that they hold
@@ -22,7 +22,7 @@ class Solved(NamedTuple):
     option_values: list[int]
 
 
-def make(game: type[Ruleset], moves: Sequence[int] | None, /, **parameters: object) -> Ruleset:
+def make(game: type[Ruleset], moves: Sequence[Any] | None, /, **parameters: object) -> Ruleset:
     if moves is not None and callable(getattr(game, "moves", None)):
         raise InputError(f"{definition(game, 'moves')}: `self.moves` is the set of moves; rename the method `moves`")
     try:
@@ -46,6 +46,7 @@ class GuardedSolver(Solver):
     def __init__(self, game: Ruleset, misere: bool = False, effort: int = UNLIMITED) -> None:
         super().__init__(game.options, misere, effort)
         self.game, self._has_coins = game, isinstance(game, CoinGame)
+        self._dimensions = game.dimensions if isinstance(game, VectorGame) else 0
         self._options_since_look, self._memory_at_first = 0, 0
         self._solved = 0
 
@@ -53,7 +54,8 @@ class GuardedSolver(Solver):
         game = self.game
         words = [game.name, *(f"{name} {getattr(game, name)}" for name in parameters_of(type(game)))]
         if isinstance(game.moves, tuple) and game.moves is not getattr(type(game), "moves", None):
-            words.insert(1, f"moves {shortened(numbers.show(game.moves))}")
+            shown = vectors.show_set(game.moves) if self._dimensions else numbers.show(game.moves)
+            words.insert(1, f"moves {shortened(shown)}")
         return ", ".join(words)
 
     def error(self, message: str, method: str = "options") -> InputError:
@@ -119,9 +121,13 @@ class GuardedSolver(Solver):
         try:
             if self._has_coins:
                 options = list(map(tuple, map(sorted, options)))  # type: ignore[arg-type]
+            elif self._dimensions:
+                options = list(map(tuple, options))  # type: ignore[arg-type]
             hash(tuple(options))
         except TypeError as error:
             kind = "tuples of squares" if self._has_coins else "hashable, such as numbers and tuples"
+            if self._dimensions:
+                kind = f"tuples of {self._dimensions} heaps"
             raise self.error(f"the options of {excerpt(position)} must be {kind}: {error}") from None
         return options
 
@@ -150,6 +156,11 @@ class GuardedSolver(Solver):
                 raise self.error(f"{path[-1].position} has the option {option}, but squares are whole numbers from 0")
             if len(set(option)) < len(option):
                 raise self.error(f"{path[-1].position} has the option {option}, with two coins on one square")
+        if self._dimensions and isinstance(option, tuple):
+            if len(option) != self._dimensions:
+                raise self.error(f"{path[-1].position} has the option {option}, which is not {self._dimensions} heaps")
+            if not all(hasattr(heap, "__index__") and heap >= 0 for heap in option):
+                raise self.error(f"{path[-1].position} has the option {option}, but heaps are whole numbers from 0")
 
     def solve(self, position: Position) -> Solved:
         """This is quickest where the options were solved before, as when positions are taken in ascending order."""
@@ -157,7 +168,7 @@ class GuardedSolver(Solver):
         if (found := self._known(options)) is None:
             options = self._as_positions(position, options)
             if (found := self._known(options)) is None:
-                if self._has_coins:
+                if self._has_coins or self._dimensions:
                     self.value(position)  # checks each option as it comes to it
                 found = list(map(self.value, options))
         self.values[position] = value = self._mex(found)

@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, TypeGuard
 
 from nimsweep.games.octal import Octal
-from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset
+from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset, VectorGame
 
 Named = str | type
 
@@ -60,6 +60,26 @@ KINDS: dict[type, Kind] = {
             ),
         },
         "positions.plain:PlainCoins",
+    ),
+    VectorGame: Kind(
+        {
+            "density": MeasureParts(
+                "measures.vectors:VectorDensity",
+                "measures.presentation.vectors:OfVectorDensities",
+                "engines.rules.boards:RulesVectorDensity",
+            ),
+            "value": MeasureParts(
+                "measures.vectors:VectorValue",
+                "measures.presentation.vectors:OfVectorValues",
+                "engines.rules.boards:RulesVectorValue",
+            ),
+            "period": MeasureParts(
+                "measures.vectors:VectorPeriod",
+                "measures.presentation.vectors:OfVectorPeriods",
+                "engines.rules.rows:RulesVectorPeriod",
+            ),
+        },
+        "positions.vectors:PlainVectors",
     ),
 }
 # Octal games are swept by their codes. A subclass has other rules, and is a heap game like any other.

@@ -10,14 +10,18 @@ from nimsweep.games.nim import Nim
 from nimsweep.games.northcott import Northcott
 from nimsweep.games.octal import Octal
 from nimsweep.games.plugins import Files, Plugin, definition, load_all
-from nimsweep.games.ruleset import HeapGame, Ruleset, parameters_of
+from nimsweep.games.ruleset import HeapGame, Ruleset, VectorGame, fixed_dimensions, parameters_of
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.games.subtraction import AllBut, Subtraction
+from nimsweep.games.vector_subtraction import VectorSubtraction
 from nimsweep.games.welter import Welter
-from nimsweep.inputs import InputError, choice, excerpt, in_a_list, shipped, suggest
+from nimsweep.games.wythoff import Wythoff
+from nimsweep.inputs import InputError, choice, excerpt, in_a_list, limits, shipped, suggest
 
 Games = Mapping[str, type[Ruleset]]
-BUILT_IN: Games = {game.name: game for game in (Subtraction, Octal, Welter, SilverDollar, Nim, Northcott)}
+BUILT_IN: Games = {
+    game.name: game for game in (Subtraction, Octal, Welter, SilverDollar, Nim, Northcott, VectorSubtraction, Wythoff)
+}
 
 
 class Title(NamedTuple):
@@ -32,6 +36,8 @@ TITLES: Mapping[type[Ruleset], Title] = {
     SilverDollar: Title("the silver dollar game", "silver dollar"),
     Nim: Title("Nim", "Nim"),
     Northcott: Title("Northcott's game", "Northcott"),
+    VectorSubtraction: Title("the vector subtraction game", "vector subtraction"),
+    Wythoff: Title("Wythoff's game", "Wythoff"),
 }
 # The games that have a form of their own for a set of all moves but finitely many.
 ALL_BUT_FORMS: Mapping[type[Ruleset], type[Ruleset]] = {Subtraction: AllBut}
@@ -69,6 +75,8 @@ def _check(game: type[Ruleset], others: Games) -> None:
         raise InputError(f"{where}the name {game.name!r} is taken; give {game.__name__} another")
     if dataclasses.is_dataclass(game):
         raise InputError(f"{where}remove @dataclass from {game.__name__}; its parameters are set without it")
+    if issubclass(game, VectorGame) and fixed_dimensions(game) not in (None, *range(2, limits.DIMENSIONS + 1)):
+        raise InputError(f"{where}`dimensions` is the number of heaps, from 2 to {limits.DIMENSIONS}")
     for name in parameters_of(game):
         if name == "moves" or hasattr(HeapGame, name):
             raise InputError(f"{where}`{name}` means something else in a game; give the parameter another name")

@@ -26,7 +26,7 @@ class Ruleset(ABC):
     has_misere: ClassVar[bool] = True
     __plugin_hash__: ClassVar[str] = ""  # of the file that defines it
 
-    def __init__(self, moves: Sequence[int] | None = None, **parameters: object) -> None:
+    def __init__(self, moves: Sequence[Any] | None = None, **parameters: object) -> None:
         if moves is not None or not hasattr(type(self), "moves"):  # else the class's own `moves` stays
             self.moves = None if moves is None else tuple(moves)
         vars(self).update(parameters)
@@ -54,6 +54,28 @@ class HeapGame(Ruleset):
 
 class CoinGame(Ruleset):
     """A game of coins on a strip. A position is a tuple of squares, ascending; an option may be in any order."""
+
+
+class VectorGame(Ruleset):
+    """A game on several heaps. A position is a tuple of heaps, in order, and none is negative.
+
+    `self.moves` is the swept vectors, ascending, or None. They give the number of heaps, unless the class does.
+    """
+
+    dimensions = 2
+    moves: Any
+
+    def __init__(self, moves: Sequence[Sequence[int]] | None = None, **parameters: object) -> None:
+        super().__init__(None, **parameters)
+        if moves is not None:
+            self.moves = tuple(map(tuple, moves))
+            self.dimensions = len(moves[0])
+
+
+def fixed_dimensions(game: type[Ruleset]) -> Any:
+    """Return the number of heaps that a game on several heaps declares, or None if it leaves that to its moves."""
+    own_classes = game.__mro__[: game.__mro__.index(VectorGame)]
+    return next((vars(base)["dimensions"] for base in own_classes if "dimensions" in vars(base)), None)
 
 
 class Traits(NamedTuple):
@@ -93,6 +115,8 @@ def parameters_of(game: type[Ruleset]) -> list[str]:
     ['k']
     """
     annotations = {name: kind for base in game.__mro__[::-1] for name, kind in inspect.get_annotations(base).items()}
+    if issubclass(game, VectorGame):
+        annotations.pop("dimensions", None)
     return [name for name, kind in annotations.items() if kind in (int, "int")]
 
 

@@ -85,6 +85,17 @@ class CoinSequence(HeapSequence):
         return list(map(add, states, zip(map(self._first.__add__, heaps))))
 
 
+class RowSequence(HeapSequence):
+    """Term n is the position (n, row) of a game on two heaps."""
+
+    def __init__(self, solver: GuardedSolver, row: int, progress: Callable[[int], None] | None = None) -> None:
+        super().__init__(solver, progress)
+        self.row = row
+
+    def start(self, term: int) -> Position:
+        return term, self.row
+
+
 class Cycles(NamedTuple):
     nim: Period | None
     outcome: Period | None

@@ -173,7 +173,7 @@ class Measure(Strict):
     def _grid(self) -> Grid:
         return Grid(self.parameters or {})
 
-    def ruleset(self, moves: Sequence[int] | None, row: Row) -> Ruleset:
+    def ruleset(self, moves: Sequence[Any] | None, row: Row) -> Ruleset:
         """Return the game of a row, which has its parameters and its choices."""
         names = [*(self.parameters or ()), *traits(self.game).choices]
         return guarded.make(self.game, moves, **{name: row[name] for name in names if name in row})

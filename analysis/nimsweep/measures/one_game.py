@@ -21,6 +21,7 @@ class OneGame(NamedTuple):
     code: object = None
     fixed: object = None
     rule: str | None = None
+    row: object = None
 
     def read_moves(self) -> Moves | None:
         if isinstance(self.moves, str | float) and _LIKE_A_CODE.fullmatch(as_typed(str(self.moves)).strip()):
@@ -36,5 +37,6 @@ class OneGame(NamedTuple):
             "sets": None if moves is None else moves.as_sets(),
             "codes": None if self.code is None else [self.code],
             "fixed": None if self.fixed is None else [self.fixed],
+            "rows": self.row,
         }
         return {key: value for key, value in keys.items() if value is not None}

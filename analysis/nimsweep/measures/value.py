@@ -11,6 +11,13 @@ from nimsweep.sources.forms import Positions
 from nimsweep.sources.pairs import Pairs
 from nimsweep.sources.partitions import Partitions
 
+VALUE_COLUMNS: Columns = {
+    "play": CHOICE_COLUMNS["play"],
+    "value": Column("int", "quantity", zero_is="a P-position"),
+    "outcome": one_of("outcome", ("P", "N")),
+    "winning_moves": Column("lists", heading="winning moves"),
+}
+
 
 def results(value: int, winning_moves: Iterable[Coins]) -> Row:
     """Return the result columns of one position."""
@@ -28,14 +35,7 @@ class CoinValue(CoinMeasure):
         return Pairs(self.games(), self.positions)
 
     def own_columns(self) -> Columns:
-        columns = {
-            "position": Column("list", "label"),
-            "moves": MOVES["moves"],
-            "play": CHOICE_COLUMNS["play"],
-            "value": Column("int", "quantity", zero_is="a P-position"),
-            "outcome": one_of("outcome", ("P", "N")),
-            "winning_moves": Column("lists", heading="winning moves"),
-        }
+        columns = {"position": Column("list", "label"), "moves": MOVES["moves"]} | VALUE_COLUMNS
         if isinstance(self.positions, Partitions):
             columns |= {"partition": Column("list", "label", ordered=True), "cells": Column("int")}
         return columns

@@ -71,3 +71,12 @@ OCTAL_TERMS = TERMS | {
     "standard_form": Term("the code with an odd first digit that has the same values, less some first zeros"),
     "max_move": Term("the most tokens that a move takes: the place of the last digit", "t"),
 }
+VECTOR_TERMS = TERMS | {
+    "moves": Term("the vectors of the set, ascending; empty if there is none", "S", noun="set of moves", phrase="{}"),
+    "size": Term("how many vectors are listed", "|S|", noun="number of moves"),
+    "max_move": Term("the largest coordinate of a vector", "m"),
+    "board": Term("the counts are among the positions with every heap below this", "n", phrase="the side {}"),
+    "positions": Term("the number of those positions", noun="number of positions"),
+    "position": Term("the heaps, in order", phrase="the position {}"),
+    "row": Term("the second heap y, for the sequence G(0, y), G(1, y), …", "y", phrase="row {}"),
+}

@@ -66,6 +66,14 @@ class Source(Strict):
         """The least item: moves count from 1, squares from 0."""
         return int(self._role == "moves")
 
+    def items_up_to(self, largest: int) -> int:
+        """Return how many items a set can be made of, where `max` is this."""
+        return largest + 1 - self.origin
+
+    def within(self, largest: object) -> str:
+        """Say which items those are."""
+        return f"within {self.origin}..{largest}"
+
     def read(self, value: Any) -> tuple[int, ...]:
         """Read one set of this source's kind."""
         if self.origin:

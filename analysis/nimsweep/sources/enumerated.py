@@ -116,12 +116,11 @@ class Enumerated(Source):
     @property
     def _tops(self) -> Sequence[int]:
         """The largest items, counted from 1."""
-        shift = 1 - self.origin
         if self.max_move is None:
-            return range(1, (self.max or 0) + shift + 1)
+            return range(1, self.items_up_to(self.max or 0) + 1)
         if isinstance(self.max_move, range):
-            return range(max(1, self.max_move.start + shift), self.max_move.stop + shift)
-        return [top + shift for top in self.max_move if top + shift]
+            return range(max(1, self.items_up_to(self.max_move[0] - 1) + 1), self.items_up_to(self.max_move[-1]) + 1)
+        return list(filter(None, map(self.items_up_to, self.max_move)))
 
     def _below(self, top: int) -> int:
         """Count the sets whose largest item is below `top`."""
@@ -136,7 +135,7 @@ class Enumerated(Source):
         if self.size:
             kind += f" of {span_in_words(write_span(self.size))} {nouns.item}{'' if self.size[-1] == 1 else 's'}"
         if self.max_move is None:
-            return f"{kind} within {self.origin}..{self.max}"
+            return f"{kind} {self.within(self.max)}"
         tops = span_in_words(write_span(self.max_move))
         return f"{kind} whose largest {nouns.item} is {'from ' if ' to ' in tops else ''}{tops}"
 

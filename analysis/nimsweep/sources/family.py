@@ -17,7 +17,7 @@ from nimsweep.sources.base import Nouns, Source
 from nimsweep.sources.grid import Grid, Ranges, check_names, identity, ranges_in_words
 
 
-def _split(text: str) -> list[str]:
+def split_items(text: str) -> list[str]:
     """Split at the commas outside brackets."""
     items = [""]
     depth = 0
@@ -53,7 +53,7 @@ class Family(Source):
     @cached_property
     def _runs(self) -> list[list[Expression]]:
         """The first and the last item of each run; a single item is both."""
-        return [[Expression(end) for end in item.split("..", 1)] for item in _split(self.family)]
+        return [[Expression(end) for end in item.split("..", 1)] for item in split_items(self.family)]
 
     def check(self, folder: Path) -> None:
         check_names(self.grid, self._role)

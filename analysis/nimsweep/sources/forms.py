@@ -103,11 +103,16 @@ def parse(value: Any, role: Role = "moves", folder: Path = Path()) -> Source:
         value = moves.read(value).as_sets()
     elif not isinstance(value, dict):
         value = {"list": list(value) if isinstance(value, list | tuple) else [value]}
+    return read_form(FORMS, value, role, folder)
+
+
+def read_form(forms: tuple[type[Source], ...], value: dict[str, Any], role: Role, folder: Path) -> Source:
+    """Read a mapping as the form that it is most like."""
 
     def likeness(form: type[Source]) -> tuple[bool, int]:
         """The form's own key counts most, and then how many of its other keys are there."""
-        return form.key in value and form is not Enumerated, len(set(form.known_keys()) & set(value))
+        return form.key in value and not issubclass(form, Enumerated), len(set(form.known_keys()) & set(value))
 
-    source = max(reversed(FORMS), key=likeness).model_validate(value, context=folder)
+    source = max(reversed(forms), key=likeness).model_validate(value, context=folder)
     source.prepare(role, folder)
     return source

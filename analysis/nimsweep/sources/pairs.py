@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nimsweep.batch import Batch, Schema
+from nimsweep.batch import Batch, Kind, Schema
 from nimsweep.inputs import InputError
 from nimsweep.sources.base import Ranked
 
@@ -25,6 +25,7 @@ class Pairs:
 
     steps: Ranked | None
     inner: Ranked
+    moves_kind: Kind = "list"  # of the column that is empty without steps
 
     def _count(self) -> int:
         return sum(map(len, self.inner.spans()))
@@ -72,7 +73,7 @@ class Pairs:
     def take(self, ranks: range) -> Batch:
         if self.steps is None:
             inputs = self.inner.take(ranks)
-            for name, kind in STEP_COLUMNS.items():
+            for name, kind in (STEP_COLUMNS | {"moves": self.moves_kind}).items():
                 inputs.put_null(name, kind)
             return inputs
         parts = [

@@ -74,7 +74,7 @@ class Sampled(Source):
 
     @cached_property
     def _counts(self) -> dict[int, int]:
-        items = self.max + 1 - self.origin
+        items = self.items_up_to(self.max)
         sizes = self.size[: bisect_right(self.size, items)] if self.size else range(1, items + 1)
         if sizes and (sizes[-1] > limits.SAMPLED_SIZE or sizes[-1] * items > limits.LISTED):
             raise InputError(
@@ -94,7 +94,7 @@ class Sampled(Source):
     @cached_property
     def _binomials(self) -> Array:
         """Row k holds C(n, k) for every item n, counted from 0, or the number of sets where that is less."""
-        items = self.max + 1 - self.origin
+        items = self.items_up_to(self.max)
         count = self._firsts[-1]
         rows = [np.ones(items, np.uint64 if count * items < 2**64 else object)]
         for _ in range(max(self._counts)):
@@ -138,9 +138,7 @@ class Sampled(Source):
 
     def describe(self, nouns: Nouns) -> str:
         size = f" of {span_in_words(write_span(self.size))} {nouns.item}s" if self.size else ""
-        return (
-            f"a sample of {plural(self.random, nouns.whole)}{size} within {self.origin}..{self.max} (seed {self.seed})"
-        )
+        return f"a sample of {plural(self.random, nouns.whole)}{size} {self.within(self.max)} (seed {self.seed})"
 
     def spans(self) -> list[range]:
         return [range(self.random)]
@@ -166,7 +164,7 @@ class Sampled(Source):
         rest = sampling.shuffle(_cut(ranks, half), _cut([count - 1], half), half, width, _cut(keys, 64))
         sizes = np.array(list(self._counts))[sampling.classify(rest, _cut(firsts, half), half)]
         offsets = Lists.sized(sizes, None).offsets
-        choices = self.max + 1 - self.origin
+        choices = self.items_up_to(self.max)
         return Lists(offsets, sampling.unrank(rest, offsets, self._cut_binomials, choices, half))
 
     def generate(self, ranks: range) -> Batch:

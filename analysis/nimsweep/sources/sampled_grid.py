@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from hashlib import shake_256
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import BeforeValidator, Field, PlainSerializer
@@ -37,8 +37,8 @@ def _read_largest(value: Any) -> str:
 
 
 @lru_cache(maxsize=4)  # as a sample keeps its table of binomials, which may be large
-def _sample(role: Role, **keys: Any) -> Sampled:
-    sample = Sampled.model_validate({key: value for key, value in keys.items() if value is not None})
+def _sample(form: type[Sampled], role: Role, **keys: Any) -> Sampled:
+    sample = form.model_validate({key: value for key, value in keys.items() if value is not None})
     sample.prepare(role, Path())
     return sample
 
@@ -47,6 +47,7 @@ class SampledGrid(Source):
     """A uniform sample of sets for each point of a grid. `size` and `max` may use the names of the grid."""
 
     key = "random"
+    sample_form: ClassVar[type[Sampled]] = Sampled
     random: Annotated[int, *number(1, 2**62)]
     size: Range | None = None
     max: Annotated[Expression, BeforeValidator(_read_largest), PlainSerializer(lambda largest: largest.text)]
@@ -87,9 +88,10 @@ class SampledGrid(Source):
         return keys
 
     def _sample_at(self, place: int) -> Sampled:
+        further = {key: value for key, value in self if key not in SampledGrid.model_fields}  # those of a subclass
         try:
             with at():
-                return _sample(self.role, **self._keys_at[place])
+                return _sample(self.sample_form, self.role, **self._keys_at[place], **further)
         except Misplaced as error:
             cause = f"at {self._points.name_of(place)}, {error.message}"
             raise Misplaced(error.place, cause, "or leave that point out, by `for` or `where`") from None
@@ -126,7 +128,7 @@ class SampledGrid(Source):
         ends = dict.fromkeys(span_in_words(self.plain().get("size")).split(" to "))  # k..k is just k
         size = f" of {' to '.join(ends)} {nouns.item}s" if self.size else ""
         largest = self.max.text if self.max.text.isalnum() else f"({self.max.text})"
-        sample = f"a sample of {plural(self.random, nouns.whole)}{size} within {self.origin}..{largest}"
+        sample = f"a sample of {plural(self.random, nouns.whole)}{size} {self.within(largest)}"
         return f"{sample} for each {ranges_in_words(self.grid)} (seed {self.seed})"
 
     def spans(self) -> list[range]:

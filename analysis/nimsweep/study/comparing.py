@@ -140,3 +140,6 @@ class Compared(Engine[Measure]):
 
     def blocks(self, inputs: Batch, variant: Variant, terms: int) -> Iterator[Array]:
         return self._own.blocks(inputs, variant, terms)
+
+    def board(self, inputs: Batch, variant: Variant, side: int) -> Array:
+        return self._own.board(inputs, variant, side)

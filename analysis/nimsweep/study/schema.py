@@ -9,6 +9,7 @@ from nimsweep.games.registry import BUILT_IN
 from nimsweep.games.ruleset import traits
 from nimsweep.inputs import Json
 from nimsweep.measures.lookup import all_measures, default_measure, measures_of
+from nimsweep.sources import vectors
 from nimsweep.sources.codes import Codes
 from nimsweep.sources.forms import FORMS
 from nimsweep.study.keys import Common
@@ -31,7 +32,7 @@ def _linked(part: Any) -> Any:
 
 
 def schema() -> Json:
-    models: list[Any] = [Outline, Common, *FORMS, Codes, *all_measures()]
+    models: list[Any] = [Outline, Common, *FORMS, *vectors.FORMS, Codes, *all_measures()]
     parts = _linked(models_json_schema([(model, "validation") for model in models])[1]["$defs"])
     outline = parts.pop("Outline")
     common = parts.pop("Common")["properties"]
@@ -46,6 +47,7 @@ def schema() -> Json:
             sweep |= {"if": {"properties": {"game": {"enum": needing_sets}}}, "then": {"required": ["sets"]}}
     listed = {"type": ["array", "string", "number"]}
     parts["Sets"] = {"anyOf": [listed, *(_ref(form.__name__) for form in FORMS)]}
+    parts["VectorSets"] = {"anyOf": [listed, *(_ref(form.__name__) for form in vectors.FORMS)]}
     parts["OctalCodes"] = {"anyOf": [listed, _ref("Codes")]}
     kinds = [_ref(measure.__name__) for measure in all_measures()]
     outline["properties"]["sweeps"] = {"type": "object", "minProperties": 1, "additionalProperties": {"anyOf": kinds}}

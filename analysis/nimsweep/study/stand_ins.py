@@ -26,5 +26,7 @@ def stand_in(name: str, keys: Json, has_window: bool) -> type[Ruleset]:
     body = {"name": name, "options": options, "__annotations__": dict.fromkeys(keys.get("parameters", ()), int)}
     if has_window:
         body["window"] = lambda self: 1
+    if "dimensions" in keys:
+        body["dimensions"] = keys["dimensions"]
     body["choices"] = {key: CHOICES[key] for key in ("rule", "bag") if key in keys}
     return type("StandIn", (_base_class(keys),), body)

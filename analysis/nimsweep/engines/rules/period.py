@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import repeat
 from math import comb
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,22 +16,24 @@ from nimsweep.engines.rules.compiled_proofs import Prover, WindowGame
 from nimsweep.engines.rules.sequences import SequenceEngine
 from nimsweep.engines.rules.translator.program import Program
 from nimsweep.games import periods
+from nimsweep.games.guarded import GuardedSolver
 from nimsweep.games.plain import UNLIMITED, TooLarge
 from nimsweep.games.ruleset import traits
 from nimsweep.games.window_proofs import NEAR_HEAPS, CoinSequence, HeapSequence, WindowProof
 from nimsweep.inputs import Misplaced, limits
 from nimsweep.kernels.records import Periods
 from nimsweep.measures.base import Variant
-from nimsweep.measures.period import OBSERVED, CoinPeriod, HeapPeriod
+from nimsweep.measures.period import OBSERVED, CoinPeriod, Periodic
 
+P = TypeVar("P", bound=Periodic)
 _WINDOWS_TO_A_PROOF = 12
 _CHECKED_OPTIONS = 100_000  # in the row that Python makes again
 
 
-class RulesPeriod(SequenceEngine[HeapPeriod | CoinPeriod]):
-    def __init__(self, measure: HeapPeriod | CoinPeriod) -> None:
+class RulesPeriod(SequenceEngine[P]):
+    def __init__(self, measure: P) -> None:
         super().__init__(measure)
-        if measure.sets and not measure.sets.finite:
+        if not all(source.finite for source in measure.sources().values()):
             raise Misplaced(("sets",), f"a period of {measure.game.name} needs finite sets", "use `measure: density`")
 
     def _sequence(self, row: Row, effort: int = UNLIMITED, progress: Progress | None = None) -> HeapSequence:
@@ -43,12 +46,16 @@ class RulesPeriod(SequenceEngine[HeapPeriod | CoinPeriod]):
         """Return about how many states go with each heap."""
         return comb(row["fixed"][-1] + 1, len(row["fixed"])) if isinstance(self.measure, CoinPeriod) else 1
 
+    def _terms_to_a_proof(self, solver: GuardedSolver) -> int:
+        return min(self.measure.max_heaps, _WINDOWS_TO_A_PROOF * (solver.window() or 1)) + NEAR_HEAPS
+
+    def _observed_terms(self) -> int:
+        return max(self.measure.max_heaps, self.measure.terms if isinstance(self.measure.terms, int) else 0)
+
     def estimate(self, inputs: Batch) -> Estimate:
         row = last_row(inputs)
         sequence = self._sequence(row)
-        terms = self.measure.max_heaps
-        if not self.measure.only_observes():
-            terms = min(terms, _WINDOWS_TO_A_PROOF * (sequence.solver.window() or 1)) + NEAR_HEAPS
+        terms = self.measure.max_heaps if self.measure.only_observes() else self._terms_to_a_proof(sequence.solver)
         game, seconds, work = self.estimate_for_terms(sequence, terms, inputs.size)
         copies = min(self._copies(row), 10**6)
         return Estimate(game, seconds * copies, work if self.measure.only_observes() and copies == 1 else None)
@@ -61,6 +68,9 @@ class RulesPeriod(SequenceEngine[HeapPeriod | CoinPeriod]):
         found = (pattern.period, pattern.preperiod, pattern.saltus) if pattern else (None, None, None)
         observed = dict(zip(OBSERVED, found))
         return observed | self.measure.row_from(row | observed, values, None, None)
+
+    def _observed_in(self, row: Row, values: list[int]) -> Row:
+        return self._observed(row, lambda terms: values[:terms])
 
     def recompute(self, row: Row, effort: int, progress: Progress | None = None) -> Row:
         measure = self.measure
@@ -83,7 +93,7 @@ class RulesPeriod(SequenceEngine[HeapPeriod | CoinPeriod]):
         measure = self.measure
         choices = {key: variant[key] for key in traits(measure.game).choices if key in variant}
         names = list(measure.parameters or ())
-        sets = inputs["moves"].tolist() if measure.sets else repeat(None)
+        sets = inputs["moves"].tolist() if "sets" in measure.sources() else repeat(None)
         fixed = inputs["fixed"].tolist() if isinstance(measure, CoinPeriod) else repeat(())
         for _, moves, coins, *values in zip(range(inputs.size), sets, fixed, *(inputs[n].tolist() for n in names)):
             try:
@@ -167,14 +177,8 @@ class RulesPeriod(SequenceEngine[HeapPeriod | CoinPeriod]):
             return Batch.join(list(self._proved_rows(inputs, variant, progress)))
         rows = [row | variant for row in inputs.rows()]
         for row in rows:
-            terms = max(self.measure.max_heaps, self.measure.terms if isinstance(self.measure.terms, int) else 0)
-            values = self._values(row, terms, progress)
-            row |= self._observed(row, partial(_first, values))
+            row |= self._observed_in(row, self._values(row, self._observed_terms(), progress))
         return Batch.of(rows, self.measure.schema_with_ranges())
 
     def blocks(self, inputs: Batch, variant: Variant, terms: int) -> Iterator[Array]:
         return self.blocks_of(self._sequence(last_row(inputs) | variant), terms)
-
-
-def _first(values: list[int], terms: int) -> list[int]:
-    return values[:terms]

@@ -1,8 +1,10 @@
-"""The value and the winning moves of each position of any coin game."""
+"""The value and the winning moves of each position of any game of coins, or on several heaps."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,6 +20,9 @@ from nimsweep.games.plain import UNLIMITED, SharedSolvers
 from nimsweep.measures import value
 from nimsweep.measures.base import Variant
 from nimsweep.measures.value import CoinValue
+from nimsweep.measures.vectors import VectorValue
+
+V = TypeVar("V", CoinValue, VectorValue)
 
 
 @dataclass
@@ -29,11 +34,15 @@ class _Solvers:
     has_given_up: bool = False
 
 
-class RulesValue(RulesEngine[CoinValue]):
-    def __init__(self, measure: CoinValue) -> None:
+class ValueEngine(RulesEngine[V]):
+    def __init__(self, measure: V) -> None:
         super().__init__(measure)
         self._positions = sum(map(len, measure.positions.spans()))
         self._shared = SharedSolvers[GuardedSolver]()  # for rows in any order
+
+    @abstractmethod
+    def region(self, program: Program) -> Region:
+        """Return where the positions lie."""
 
     def ranks_sharing_work(self) -> int:
         return self._positions if self.measure.games() else UNLIMITED
@@ -44,7 +53,7 @@ class RulesValue(RulesEngine[CoinValue]):
         return Estimate(solver.game, np.full(inputs.size, seconds_for(solver, tuple(row["position"]))))
 
     def memory(self, inputs: Batch) -> Memory:
-        return Memory() if self.measure.positions.where else self.holding(self._positions, inputs)
+        return self.holding(self._positions, inputs)
 
     def _results(self, solver: GuardedSolver, row: Row) -> Row:
         solved = solver.solve(tuple(row["position"]))
@@ -60,10 +69,7 @@ class RulesValue(RulesEngine[CoinValue]):
             raise GivenUp
         solvers.has_given_up = True  # unless it comes to the end
         if not solvers.compiled:
-            source = self.measure.positions
-            last = source.generate(source.spans()[-1][-1:])["position"].tolist()
-            region = compiled.region_below(program, tuple(last[0]), self._positions) if last else Region()
-            solvers.compiled = CompiledSolver(program, solvers.python.game, solvers.python.misere, region)
+            solvers.compiled = CompiledSolver(program, solvers.python.game, solvers.python.misere, self.region(program))
         positions = inputs["position"]
         values = solvers.compiled.values(positions)
         if self.paths.is_due_for_a_check():
@@ -98,3 +104,13 @@ class RulesValue(RulesEngine[CoinValue]):
     def recompute(self, row: Row, effort: int) -> Row:
         solver = self._shared.of(game_of(self.measure, row), partial(self.solver, row["moves"], row), effort)
         return self._results(solver, row)
+
+
+class RulesValue(ValueEngine[CoinValue]):
+    def region(self, program: Program) -> Region:
+        source = self.measure.positions
+        last = source.generate(source.spans()[-1][-1:])["position"].tolist()
+        return compiled.region_below(program, tuple(last[0]), self._positions) if last else Region()
+
+    def memory(self, inputs: Batch) -> Memory:
+        return Memory() if self.measure.positions.where else super().memory(inputs)

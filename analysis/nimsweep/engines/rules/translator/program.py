@@ -14,7 +14,7 @@ from nimsweep.engines.rules.translator.source import Refusal
 from nimsweep.engines.rules.translator.statements import Function
 from nimsweep.engines.rules.translator.writer import Value, number, text_of
 from nimsweep.games import plugins
-from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset
+from nimsweep.games.ruleset import CoinGame, HeapGame, Ruleset, VectorGame
 from nimsweep.kernels.records import COUNT, INPUTS, OPTIONS, START, Layout
 
 _COINS = Many(NUMBER, "tuple")
@@ -68,6 +68,8 @@ class _Entry(Function):
 
     def _start(self) -> Shape:
         game = self.context.game
+        if isinstance(game, VectorGame):
+            return Fixed((NUMBER,) * game.dimensions)
         if not isinstance(game, HeapGame):
             return _COINS
         with self.under(f"if task == {START}"):
@@ -114,7 +116,7 @@ class _Entry(Function):
             splits=isinstance(option, Parts),
             padded=isinstance(option, Parts) and option.padded,
             has_coins=has_coins,
-            is_natural=has_coins,
+            is_natural=has_coins or isinstance(self.context.game, VectorGame),
         )
         text = f"{self.context.text}\n\ndef rules(m, task, argument):\n{text_of(self.lines, '    ')}"
         read = tuple(self.context.inputs.values())
