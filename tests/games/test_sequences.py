@@ -1,5 +1,7 @@
 """Periods of any game: proved from a window, or observed."""
 
+from collections import namedtuple
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -122,3 +124,19 @@ def test_a_false_window_names_the_position(options, cause):
     with pytest.raises(nimsweep.InputError, match="the window 2 is false") as error:
         nimsweep.period(game=game)
     assert cause in str(error.value)
+
+
+def test_a_window_proof_keeps_named_tuples():
+    turn = namedtuple("Turn", "heap last")
+
+    class NoRepeat(nimsweep.HeapGame):
+        def start(self, heap):
+            return turn(heap, 0)
+
+        def options(self, now):
+            return [turn(now.heap - move, move) for move in self.moves if move <= now.heap and move != now.last]
+
+        def window(self):
+            return self.moves[-1]
+
+    assert nimsweep.period([1, 2], game=NoRepeat)["outcome_period"] == 3

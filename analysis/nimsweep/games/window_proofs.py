@@ -7,6 +7,7 @@ The promise is checked on every heap that is computed.
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
 from operator import add
 from typing import Any, NamedTuple, SupportsIndex
 
@@ -46,7 +47,12 @@ class HeapSequence:
         return Place(int(heap), state) if isinstance(heap, int | SupportsIndex) else None
 
     def position(self, heap: int, state: Hashable) -> Position:
-        return (heap, *state) if isinstance(state, tuple) else heap
+        return self._make((heap, *state)) if isinstance(state, tuple) else heap
+
+    @cached_property
+    def _make(self) -> Callable[[tuple[Hashable, ...]], Position]:
+        """Rules that start from a named tuple are given named tuples."""
+        return getattr(self.start(0), "_make", tuple)
 
     def positions(self, heaps: Iterable[int], states: list[Any]) -> list[Position]:
         """Return `position` of each heap and state, in bulk."""

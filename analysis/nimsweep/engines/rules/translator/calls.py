@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
 from nimsweep.engines.rules.translator import shapes, twins
-from nimsweep.engines.rules.translator.expressions import PLAIN_ARITHMETIC, Expressions, expect, kind_of, whole
+from nimsweep.engines.rules.translator.expressions import PLAIN_ARITHMETIC, Expressions, expect, kind_of
 from nimsweep.engines.rules.translator.shapes import INDEXED, NUMBER, ORDERED, SIZED, Fixed, Kind, Many
 from nimsweep.engines.rules.translator.source import Refusal, quoted
 from nimsweep.engines.rules.translator.writer import Items, Value, number, side_by_side
@@ -47,12 +47,12 @@ class Calls(Expressions):
         if len(arguments) < len(node.args) + len(node.keywords):
             raise unknown_call(node)
         if function is range and 1 <= len(arguments) <= 3:
-            return self._range([whole(self.value(argument)) for argument in arguments])
+            return self._range([self.whole(self.value(argument)) for argument in arguments])
         if function is zip and arguments:
             return self._zipped(list(map(self.items, arguments)))
         if function is enumerate and 1 <= len(arguments) <= 2:
             items = self.items(arguments[0])
-            first = self.let(whole(self.value(arguments[1]))) if arguments[1:] else "0"
+            first = self.let(self.whole(self.value(arguments[1]))) if arguments[1:] else "0"
             return self._zipped([Items(items.length, lambda index: number(self.let(f"add({first}, {index})"))), items])
         if function is reversed and len(arguments) == 1:
             length, fetch = self.items_of(expect(self.value(arguments[0]), INDEXED, "reversed"))
@@ -87,23 +87,23 @@ class Calls(Expressions):
 
     def _sum(self, node: ast.expr) -> Value:
         total = self.let("0")
-        self.each(node, lambda item: self.line(f"{total} = add({total}, {whole(item)})"))
+        self.each(node, lambda item: self.line(f"{total} = add({total}, {self.whole(item)})"))
         return number(total)
 
     def _extreme(self, name: str, node: ast.Call) -> Value:
         if len(node.args) > 1 and not node.keywords:
-            best, *others = (whole(self.value(part)) for part in node.args)
+            best, *others = (self.whole(self.value(part)) for part in node.args)
             for other in others:
                 self.note_order(best, other)
                 best = self.let(f"{name}({best}, {other})")
             return number(best)
         if len(node.args) != 1 or any(keyword.arg != "default" for keyword in node.keywords):
             raise unknown_call(node)
-        best, seen = self.let(whole(self.value(node.keywords[0].value)) if node.keywords else "0"), self.let("0")
+        best, seen = self.let(self.whole(self.value(node.keywords[0].value)) if node.keywords else "0"), self.let("0")
 
         def look(item: Value) -> None:
-            self.note_order(best, whole(item))
-            self.line(f"{best} = {name}({best}, {whole(item)}) if {seen} else {item.word}")
+            self.note_order(best, self.whole(item))
+            self.line(f"{best} = {name}({best}, {self.whole(item)}) if {seen} else {item.word}")
             self.line(f"{seen} = 1")
 
         self.each(node.args[0], look)
@@ -143,7 +143,7 @@ class Calls(Expressions):
             sum: self._sum,
             any: lambda items: number(self._any(items, True)),
             all: lambda items: self.negation(self._any(items, False)),
-            int: lambda argument: number(whole(self.value(argument))),
+            int: lambda argument: number(self.whole(self.value(argument))),
             bool: lambda argument: self.negation(self.negation(self.condition(argument)).word),
         }
         if function not in of_one or len(node.args) != 1:

@@ -6,7 +6,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from nimsweep.engines.rules.translator import shapes, twins
-from nimsweep.engines.rules.translator.shapes import INDEXED, NUMBER, ORDERED, Fixed, Kind, Many, Nothing, Parts, width
+from nimsweep.engines.rules.translator.shapes import (
+    INDEXED,
+    NUMBER,
+    ORDERED,
+    Fixed,
+    Kind,
+    Many,
+    Maybe,
+    Nothing,
+    Parts,
+    width,
+)
 from nimsweep.engines.rules.translator.source import Refusal, quoted
 from nimsweep.engines.rules.translator.writer import (
     Growing,
@@ -49,12 +60,6 @@ def expect(value: Value, kinds: Sequence[str], use: str) -> Value:
     return value
 
 
-def whole(value: Value) -> str:
-    if value.shape != NUMBER:
-        raise Refusal(f"{shapes.in_words(value.shape)} is used as a number", "work on its numbers one by one")
-    return value.word
-
-
 class Expressions(Writer, ABC):
     @abstractmethod
     def value(self, node: ast.expr) -> Value:
@@ -73,6 +78,14 @@ class Expressions(Writer, ABC):
 
     @abstractmethod
     def twin(self, function: Callable[..., Any], *arguments: Value) -> Value: ...
+
+    def whole(self, value: Value) -> str:
+        """Return the word of a value that is used as a number."""
+        if isinstance(value.shape, Maybe):
+            self.line(f"require({value.word} != ABSENT)")
+        elif value.shape != NUMBER:
+            raise Refusal(f"{shapes.in_words(value.shape)} is used as a number", "work on its numbers one by one")
+        return value.word
 
     def each(self, node: ast.expr, body: Callable[[Value], None], kinds: Sequence[str] = ORDERED) -> None:
         """Write a loop over an expression. A comprehension is not built for that."""
@@ -122,6 +135,9 @@ class Expressions(Writer, ABC):
         if value.shape == NUMBER:
             self.note_order(value.word, "0")
             return value.word
+        if isinstance(value.shape, Maybe):
+            self.note(value.word)
+            return self.let(f"flag({value.word} != 0 and {value.word} != ABSENT)")
         return expect(value, (*shapes.SIZED, "set"), "used as a condition").words[1]
 
     def condition(self, node: ast.expr) -> str:
@@ -158,7 +174,7 @@ class Expressions(Writer, ABC):
     def unary(self, node: ast.UnaryOp) -> Value:
         if isinstance(node.op, ast.Not):
             return self.negation(self.condition(node.operand))
-        word = whole(self.value(node.operand))
+        word = self.whole(self.value(node.operand))
         if isinstance(node.op, ast.UAdd):
             return number(word)
         if isinstance(node.op, ast.Invert):
@@ -167,6 +183,7 @@ class Expressions(Writer, ABC):
         return number(self.let(f"subtract(0, {word})") if known is None else -known)
 
     def binary(self, op: ast.operator, a: Value, b: Value) -> Value:
+        a, b = (number(self.whole(side)) if isinstance(side.shape, Maybe) else side for side in (a, b))
         if a.shape == b.shape == NUMBER:
             if isinstance(op, ast.Pow):
                 return self.twin(twins.power, a, b)
@@ -204,6 +221,9 @@ class Expressions(Writer, ABC):
         if a.shape == b.shape == NUMBER:
             self.note_order(a.word, b.word)
             return self.let(f"flag({a.word} == {b.word})")
+        if shapes.is_single(a.shape) and shapes.is_single(b.shape):
+            a, b = (self.converted(side, Maybe()) for side in (a, b))
+            return self.equal(number(a.word), number(b.word))
         if kind_of(a) not in ("tuple", "list") or kind_of(a) != kind_of(b):
             both = f"{shapes.in_words(a.shape)} is compared with {shapes.in_words(b.shape)}"
             raise Refusal(both, "compare numbers with numbers, and tuples with tuples")
@@ -232,12 +252,12 @@ class Expressions(Writer, ABC):
 
     def _compared(self, op: ast.cmpop, a: Value, b: Value) -> Value:
         if type(op) in _ORDERS:
-            self.note_order(whole(a), whole(b))
-            return number(self.let(f"flag({whole(a)} {_ORDERS[type(op)]} {whole(b)})"))
+            self.note_order(self.whole(a), self.whole(b))
+            return number(self.let(f"flag({a.word} {_ORDERS[type(op)]} {b.word})"))
         if isinstance(op, ast.Is | ast.IsNot):
             if Nothing() not in (a.shape, b.shape):
                 raise Refusal("`is` tells True from 1", "use ==")
-            holds = str(int(a.shape == b.shape))
+            holds = self.equal(a, b) if Maybe() in (a.shape, b.shape) else str(int(a.shape == b.shape))
         else:
             holds = self._contains(b, a) if isinstance(op, ast.In | ast.NotIn) else self.equal(a, b)
         return self.negation(holds) if isinstance(op, ast.IsNot | ast.NotIn | ast.NotEq) else number(holds)
@@ -250,15 +270,15 @@ class Expressions(Writer, ABC):
         return self.either(holds.word, lambda: self.comparison(right, ops[1:], rights[1:]), lambda: number(0))
 
     def checked_index(self, index: Value, length: str) -> str:
-        self.note(whole(index))
-        return self.let(f"place({whole(index)}, {length})")
+        self.note(self.whole(index))
+        return self.let(f"place({self.whole(index)}, {length})")
 
     def subscript(self, node: ast.Subscript) -> Value:
         value = expect(self.value(node.value), INDEXED, "indexed")
         if isinstance(node.slice, ast.Slice):
             return self._slice(value, node.slice)
         index = self.value(node.slice)
-        known = constant(whole(index))
+        known = constant(self.whole(index))
         parts = split(value, value.shape.items) if isinstance(value.shape, Fixed) else []
         if known is not None and -len(parts) <= known < len(parts):
             return parts[known]
@@ -268,7 +288,7 @@ class Expressions(Writer, ABC):
         return items.at(self.checked_index(index, items.length))
 
     def _slice(self, value: Value, node: ast.Slice) -> Value:
-        ends = [whole(self.value(end)) if end else None for end in (node.lower, node.upper, node.step)]
+        ends = [self.whole(self.value(end)) if end else None for end in (node.lower, node.upper, node.step)]
         are_known = all(end is None or constant(end) is not None for end in ends) and ends[2] != "0"
         if isinstance(value.shape, Fixed) and are_known:
             return side_by_side(split(value, value.shape.items)[slice(*(constant(end or "") for end in ends))])

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from nimsweep.engines.rules.translator import shapes
-from nimsweep.engines.rules.translator.shapes import NUMBER, Fixed, Kind, Many, NoJoin, Nothing, Number, Shape
+from nimsweep.engines.rules.translator.shapes import NUMBER, Fixed, Kind, Many, Maybe, NoJoin, Nothing, Number, Shape
+from nimsweep.kernels.records import ABSENT
 
 _KINDS: dict[type, Kind] = {tuple: "tuple", list: "list", range: "range", set: "constants", frozenset: "constants"}
 _WHOLE = {int, bool}  # not numpy's integers, whose arithmetic wraps
@@ -54,6 +55,8 @@ def words_of(shape: Shape | None, value: Any, memory: list[int]) -> list[int]:
         return [value]
     if isinstance(shape, Fixed) and type(value) is tuple and len(value) == len(shape.items):
         return [word for item, part in zip(shape.items, value) for word in words_of(item, part, memory)]
+    if isinstance(shape, Maybe) and (value is None or (type(value) in _WHOLE and value != ABSENT)):
+        return [ABSENT if value is None else value]
     if isinstance(shape, Nothing) and value is None:
         return []
     raise Misfit

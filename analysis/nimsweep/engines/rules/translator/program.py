@@ -19,7 +19,7 @@ from nimsweep.kernels.records import COUNT, INPUTS, OPTIONS, START, Layout
 
 _COINS = Many(NUMBER, "tuple")
 _MOST_WIDENINGS = 200
-_ONE_FORM = "make each position a whole number, or each a tuple of whole numbers and booleans"
+_ONE_FORM = "make each position a whole number, or each a tuple of a heap and other whole numbers, booleans or None"
 
 
 class Program(NamedTuple):
@@ -47,7 +47,9 @@ class Program(NamedTuple):
 def _is_position(shape: Shape) -> bool:
     if shape == _COINS:
         return True
-    return width(shape) > 0 and all(isinstance(inner, Fixed) or inner == NUMBER for inner in shapes.within(shape))
+    inside = shapes.within(shape)
+    first_word = next((inner for inner in inside if width(inner) and not isinstance(inner, Fixed)), None)
+    return first_word == NUMBER and all(isinstance(inner, Fixed) or shapes.is_single(inner) for inner in inside)
 
 
 class _Entry(Function):

@@ -23,6 +23,11 @@ class Nothing:
 
 
 @dataclass(frozen=True)
+class Maybe:
+    """A number or None, such as the last move before there is one. None is the word ABSENT."""
+
+
+@dataclass(frozen=True)
 class Fixed:
     """A tuple of known length."""
 
@@ -46,7 +51,7 @@ class Parts:
     padded: bool = False
 
 
-Shape = Number | Nothing | Fixed | Many | Parts
+Shape = Number | Nothing | Maybe | Fixed | Many | Parts
 NUMBER = Number()
 
 
@@ -57,7 +62,7 @@ class NoJoin(Exception):
 def width(shape: Shape | None) -> int:
     """Return the number of words in a value."""
     match shape:
-        case Number():
+        case Number() | Maybe():
             return 1
         case Fixed(items):
             return sum(map(width, items))
@@ -78,6 +83,10 @@ def within(shape: Shape | None) -> list[Shape]:
         case Many(inner) | Parts(inner):
             return [shape, *within(inner)]
     return [shape]
+
+
+def is_single(shape: Shape) -> bool:
+    return isinstance(shape, Number | Nothing | Maybe)
 
 
 def is_hashable(shape: Shape | None) -> bool:
@@ -114,6 +123,8 @@ def join(a: Shape, b: Shape) -> Shape:
     """
     if a == b:
         return a
+    if is_single(a) and is_single(b):
+        return Maybe()
     if isinstance(a, Parts) or isinstance(b, Parts):
         one, other = (shape if isinstance(shape, Parts) else Parts(shape, 1) for shape in (a, b))
         padded = one.padded or other.padded or one.count != other.count
@@ -128,4 +139,6 @@ def in_words(shape: Shape) -> str:
     if isinstance(shape, Many):
         special = {"mixed": "a sequence", "constants": "a set", "iterator": "a generator", "unknown": "a collection"}
         return special.get(shape.kind, f"a {shape.kind}")
-    return {Number: "a number", Nothing: "None", Fixed: "a tuple", Parts: "a Split"}[type(shape)]
+    return {Number: "a number", Nothing: "None", Maybe: "a number or None", Fixed: "a tuple", Parts: "a Split"}[
+        type(shape)
+    ]

@@ -55,7 +55,7 @@ class Function(Names):
             try:
                 yield
             except NoJoin:
-                why = f"{quoted(node)} mixes things of different kinds, such as numbers and tuples, or None"
+                why = f"{quoted(node)} mixes things of different kinds, such as numbers and tuples"
                 raise Refusal(why, "give all positions one form") from None
         except Refusal as refusal:
             if not refusal.place and self.function.__module__ != twins.__name__:
@@ -355,7 +355,11 @@ class Function(Names):
     def _head_of_for(self, node: ast.For) -> tuple[str, Callable[[], None], set[str]] | None:
         """Return the header of the loop, what begins each turn, and the lists that may not change meanwhile."""
         lazy = [inner for inner in ast.walk(node.iter) if isinstance(inner, ast.GeneratorExp)]
-        if any(self._reads(generator) & source.assigned_in(node) - source.names_in(node.target) for generator in lazy):
+        own = {name for inner in lazy for clause in inner.generators[:1] for name in source.names_in(clause.target)}
+        if any(
+            (self._reads(generator) - (own if len(lazy) == 1 else set())) & source.assigned_in(node)
+            for generator in lazy
+        ):
             raise Refusal("this loop changes what its generator reads", "loop over a list")
         length, fetch = self.items(node.iter)
         if not fetch:

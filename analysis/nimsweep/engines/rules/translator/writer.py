@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from nimsweep.engines.rules.translator import shapes
-from nimsweep.engines.rules.translator.shapes import NUMBER, Fixed, Kind, Many, Parts, Shape, width
+from nimsweep.engines.rules.translator.shapes import NUMBER, Fixed, Kind, Many, Maybe, Parts, Shape, width
 
 Block = list["str | Block"]  # lines, with a list for each indented part
 
@@ -190,6 +190,10 @@ class Writer:
         """Return a value in a shape that covers its own."""
         if _same_words(value.shape, shape):
             return value._replace(shape=shape)
+        if isinstance(shape, Maybe):
+            if value.words:
+                self.line(f"require({value.word} != ABSENT)")
+            return Value(shape, value.words or ("ABSENT",))
         if isinstance(shape, Parts):
             return self._as_parts(value, shape)
         if isinstance(shape, Fixed):
