@@ -10,7 +10,7 @@ import nimsweep
 from own_games import Gap
 
 COINS, SQUARES, LARGEST_TAKE, ROUNDS = 6, 20, 58, 3
-GAP_HEAPS = 928  # that its proof computes
+GAP_HEAPS = 612  # that its proof computes
 Coins = tuple[int, ...]
 
 
@@ -47,9 +47,9 @@ def welter_density() -> int:
 
 
 def gap_by_hand() -> int:
-    """The period of the outcomes, as it is seen in the last half of the heaps."""
+    """The period of the outcomes, as it is seen in the last three quarters of the heaps."""
     value = hand_written(Gap(k=LARGEST_TAKE).options)
-    outcomes = [not value((heap, 0)) for heap in range(GAP_HEAPS)][GAP_HEAPS // 2 :]
+    outcomes = [not value((heap, 0)) for heap in range(GAP_HEAPS)][GAP_HEAPS // 4 :]
     return next(period for period in range(1, GAP_HEAPS) if outcomes[period:] == outcomes[:-period])
 
 

@@ -92,11 +92,15 @@ def game_of(tmp_path):
     return load
 
 
+def words_of(program, game):
+    return program.memory_for([game])[0].tolist()
+
+
 def answers(game, program, run, positions=POSITIONS):
     """Count the positions that the program answers, each as Python does."""
     count = 0
     for position in positions:
-        if (options := run(program.words_of(game), position)) is not None:
+        if (options := run(words_of(program, game), position)) is not None:
             assert options == list(game.options(position)), position
             count += 1
     return count
@@ -123,7 +127,7 @@ def test_generated_rules_compiled(game_of, seeds):
     count = 0
     for game, program in generated(game_of, seeds):
         run, twin = compiled(program), interpreted(program, [])
-        assert all(run(program.words_of(game), p) == twin(program.words_of(game), p) for p in POSITIONS)
+        assert all(run(words_of(program, game), p) == twin(words_of(program, game), p) for p in POSITIONS)
         count += answers(game, program, run)
     assert count >= len(seeds)
 
@@ -132,7 +136,7 @@ def test_where_two_heaps_leave_one_trace_the_options_between_are_linear(game_of)
     alike = 0
     for game, program in generated(game_of, range(0, 200, 4)):
         trace = []
-        run, words = interpreted(program, trace), program.words_of(game)
+        run, words = interpreted(program, trace), words_of(program, game)
         for low, high in ((0, 6), (2, 12), (9, 70), (70, 80)):
             first, first_trace = run(words, (low, 1)), trace.copy()
             trace.clear()

@@ -1,5 +1,6 @@
 """Solve the positions of one game with its compiled rules: the arrays of the search, and the check against Python."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from math import comb, prod
@@ -50,25 +51,25 @@ class Region(NamedTuple):
         return table
 
 
-def words_of(program: Program, position: Position) -> Sequence[int]:
-    spill: list[int] = []
+def as_words(program: Program, positions: Sequence[Position]) -> Lists:
+    items: list[Array] = []
     try:
-        words = inputs.words_of(program.position, position, spill)
+        words = inputs.words_of(program.position, positions, items)
     except inputs.Misfit:
         raise GivenUp from None
-    return words if program.layout.width else spill
+    if program.layout.width:
+        return Lists(np.arange(len(words) + 1) * program.layout.width, words.ravel())
+    return Lists.sized(words[:, 1], items[0] if items else np.zeros(0, np.int64))
 
 
-def as_array(words: Sequence[int]) -> Array:
-    try:
-        return np.array(words, np.int64)
-    except OverflowError:
-        raise GivenUp from None
+def as_array(words: Sequence[int] | Array) -> Array:
+    """A kernel would be compiled again for another type of array."""
+    return np.array(words, np.int64)
 
 
 def region_below(program: Program, position: Position, needed: int = 0) -> Region:
     """Guess where the positions below this one lie. `needed` positions are known to be asked for."""
-    words = words_of(program, position)
+    words = as_words(program, [position]).items.tolist()
     region = Region()
     if program.layout.has_coins and words:
         region = Region(coins=len(words), squares=words[-1] + 1)
@@ -138,6 +139,22 @@ class Workspace:
         self.search = self.search._replace(memory=longer(self.search.memory, words))
         self.search.memory[END] = words
 
+    def take_games(self, games: Sequence[Ruleset]) -> Array:
+        """Put what the rules read into the memory, and return the inputs of each game. The first are in place."""
+        try:
+            words, of_games = self.program.memory_for(games)
+        except inputs.Misfit:
+            raise GivenUp from None
+        self.grow_memory(max(len(self.search.memory), len(words) + 1024))
+        self.search.memory[INPUTS : len(words)] = words[INPUTS:]
+        self.search.memory[TOP] = len(words)
+        return of_games
+
+    def name_of(self, game: Ruleset) -> str:
+        """Return a text that fixes the values of a game, under which its search is saved."""
+        words = self.program.memory_for([game])[0]
+        return hashlib.sha256(f"{self.program.text}{self.search.misere}".encode() + words.tobytes()).hexdigest()
+
     def make_room(self, status: int) -> None:
         """Give a kernel what it stopped for, or raise `GivenUp`."""
         search = self.search
@@ -155,13 +172,6 @@ class Workspace:
         self.search = self.search._replace(marks=np.zeros(max(len(self.search.marks), 2 * largest + 2), np.int64))
 
 
-def game_words(program: Program, game: Ruleset) -> list[int]:
-    try:
-        return program.words_of(game)
-    except inputs.Misfit:
-        raise GivenUp from None
-
-
 def difference(game: Ruleset, what: str) -> RunError:
     return RunError(f"the compiled rules of {game.name} differ from Python {what}; set `compile: false`, and report it")
 
@@ -172,11 +182,8 @@ class CompiledSolver(Workspace):
     def __init__(self, program: Program, game: Ruleset, misere: bool, region: Region) -> None:
         super().__init__(program, misere, new_table(region))
         self._game = game
-        words = as_array(game_words(program, game))
-        self.grow_memory(len(words) + 1024)
-        self.search.memory[INPUTS : len(words)] = words[INPUTS:]
-        self.search.memory[TOP] = len(words)
-        self._saving = SavedSearch((program.text, words.tobytes(), misere, region))
+        self.take_games([game])
+        self._saving = SavedSearch((self.name_of(game), region))
         self._restore(self._saving.load())
 
     def _state(self) -> dict[str, Array]:
@@ -202,7 +209,7 @@ class CompiledSolver(Workspace):
         values = np.empty(len(positions), np.int64)
         counters = self.search.counters
         counters[rule_search.NEXT] = 0
-        arguments = (as_array(positions.offsets), as_array(positions.items), are_heaps, values)  # type: ignore[arg-type]
+        arguments = (as_array(positions.offsets), as_array(positions.items), are_heaps, values)
         self._run(rule_search.solve, *arguments, paused=lambda: tell(int(counters[rule_search.NEXT])))
         return values
 
@@ -213,8 +220,7 @@ class CompiledSolver(Workspace):
     def values_of(self, positions: Iterable[Position]) -> list[int]:
         """Return the values of positions as Python has them, splits among them."""
         splits = [list(parts_of([position])) for position in positions]
-        words = [words_of(self.program, part) for parts in splits for part in parts]
-        found = iter(self.values(Lists.sized(list(map(len, words)), as_array([n for w in words for n in w]))).tolist())
+        found = iter(self.values(as_words(self.program, [part for parts in splits for part in parts])).tolist())
         return [nim_sum(next(found) for _ in parts) for parts in splits]
 
     def terms(self, first: int, stop: int, fixed: Sequence[int] | None, progress: Progress | None) -> Array:
@@ -244,7 +250,7 @@ class CompiledSolver(Workspace):
         count = 2 * len(positions)
         while count > len(found):
             found = np.full((count, found.shape[1]), -1)
-            count = self._run(rule_search.winning_moves, as_array(positions.offsets), as_array(positions.items), found)  # type: ignore[arg-type]
+            count = self._run(rule_search.winning_moves, as_array(positions.offsets), as_array(positions.items), found)
         found = found[np.lexsort(found[:count].T[::-1])]
         found = found[(np.diff(found, axis=0, prepend=-2) != 0).any(axis=1)]
         numbers = found[:, 1:]

@@ -1,7 +1,6 @@
 """Prove the periods of a batch of games from their windows, with their compiled rules."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,17 +13,18 @@ from nimsweep.engines.rules.compiled import Region, Workspace, longer
 from nimsweep.engines.rules.paths import GivenUp
 from nimsweep.engines.rules.translator.program import Program
 from nimsweep.engines.rules.translator.shapes import NUMBER, Fixed
+from nimsweep.games.ruleset import Ruleset
 from nimsweep.games.window_proofs import NEAR_HEAPS, ROUND_NUMBERS
 from nimsweep.inputs import activity, limits, memory
 from nimsweep.kernels.lazy import rule_search, rule_table, rule_windows
-from nimsweep.kernels.records import Periods
+from nimsweep.kernels.records import TOP, Periods
 
 _LONGEST_TRACE = 1 << 16
 _BOX_SLOTS = 1 << 16  # for the heaps up to the window; the positions of a larger box are hashed
 
 
 class WindowGame(NamedTuple):
-    words: list[int]  # the start of its memory
+    rules: Ruleset
     window: int
     fixed: Sequence[int]
 
@@ -82,7 +82,7 @@ class Prover(Workspace):
     def _resume(self, game: WindowGame) -> None:
         """Go on from the heaps that an earlier run saved, if they are more."""
         counters = self.search.counters
-        self._saving = SavedSearch((self.program.text, game, self.search.misere, self._proof.nim))
+        self._saving = SavedSearch((self.name_of(game.rules), game.window, game.fixed, self._proof.nim))
         saved = self._saving.load()
         if saved.keys() == {"grid", "terms"} and len(saved["terms"]) > counters[rule_search.HEAPS]:
             self._proof = self._proof._replace(grid=saved["grid"], terms=saved["terms"])
@@ -107,15 +107,12 @@ class Prover(Workspace):
 
     def prove(self, games: list[WindowGame], progress: Progress | None) -> tuple[Periods, list[int]]:
         """Return the periods, and the numbers of the games that are left to Python."""
-        words = Lists.sized(
-            [len(game.words) for game in games],
-            compiled.as_array(list(chain.from_iterable(game.words for game in games))),
-        )
+        inputs = self.take_games([game.rules for game in games])
         fixed = Lists.of([game.fixed for game in games], np.int64)
         if fixed.sizes.max() >= compiled.LONGEST_POSITION:
             raise GivenUp
         windows = np.array([game.window for game in games])
-        packed = rule_windows.Games(words.offsets, words.items, windows, fixed.offsets, fixed.items)
+        packed = rule_windows.Games(inputs, self.search.memory[TOP], windows, fixed.offsets, fixed.items)
         found, given_up = Periods.unproved(len(games)), []
         counters = self.search.counters
         counters[[rule_search.NEXT, rule_search.FRAME, rule_search.DEPTH, rule_search.HEAPS]] = 0, 0, 0, -1

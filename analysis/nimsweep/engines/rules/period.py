@@ -88,19 +88,20 @@ class RulesPeriod(SequenceEngine[P]):
     def _first_terms(self, variant: Variant, rows: Batch, terms: int) -> Array:
         return np.array([self._values(row | variant, terms) for row in rows.rows()], np.int64).reshape(-1, terms)
 
-    def _window_games(self, program: Program, inputs: Batch, variant: Variant) -> Iterator[WindowGame | None]:
+    def _window_games(self, inputs: Batch, variant: Variant) -> Iterator[WindowGame | None]:
         """Yield None for a game that is Python's to prove, or to find fault with. This is on the way of every game."""
         measure = self.measure
         choices = {key: variant[key] for key in traits(measure.game).choices if key in variant}
+        make = partial(measure.game, **choices)
         names = list(measure.parameters or ())
         sets = inputs["moves"].tolist() if "sets" in measure.sources() else repeat(None)
         fixed = inputs["fixed"].tolist() if isinstance(measure, CoinPeriod) else repeat(())
         for _, moves, coins, *values in zip(range(inputs.size), sets, fixed, *(inputs[n].tolist() for n in names)):
             try:
-                game = measure.game(moves, **choices, **dict(zip(names, values)))
+                game = make(moves, **dict(zip(names, values))) if names else make(moves)
                 window = game.window()
                 is_sound = type(window) is int and 0 <= window <= limits.MOVE
-                prepared = WindowGame(program.words_of(game), window or 0, coins) if is_sound else None
+                prepared = WindowGame(game, window or 0, coins) if is_sound else None
             except (Exception, SystemExit):  # whatever the rules raise, Python will say
                 prepared = None
             yield prepared
@@ -108,7 +109,7 @@ class RulesPeriod(SequenceEngine[P]):
     def _prove(self, program: Program, inputs: Batch, variant: Variant, progress: Progress | None) -> Batch:
         """Return the rows of a batch from the compiled rules, with Python's where those give up."""
         measure = self.measure
-        games = list(self._window_games(program, inputs, variant))
+        games = list(self._window_games(inputs, variant))
         tried = np.flatnonzero([game is not None for game in games])
         found = Periods.unproved(0)
         given_up: list[int] = []

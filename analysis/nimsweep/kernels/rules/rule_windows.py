@@ -62,8 +62,8 @@ STATE_WORDS, MOVE_WORDS = 5, _OPTION
 
 
 class Games(NamedTuple):
-    offsets: Integers
-    words: Integers  # of each game: the start of its memory
+    inputs: Integers  # a row for each
+    top: int  # of the memory, past their collections
     windows: Integers
     fixed_offsets: Integers
     fixed: Integers  # its fixed coins, if it has coins
@@ -471,13 +471,10 @@ def prove(search: Search, proof: Proof, games: Games, found: Periods) -> int:
     m, counters = search.memory, search.counters
     while counters[NEXT] < len(games.windows):
         game = counters[NEXT]
-        first, words = games.offsets[game], games.offsets[game + 1] - games.offsets[game]
         if counters[HEAPS] < 0:
-            if words > len(m):
-                return NEEDS_MEMORY
-            for i in range(INPUTS, words):
-                m[i] = games.words[first + i]
-            m[TOP] = words
+            for i in range(games.inputs.shape[1]):
+                m[INPUTS + i] = games.inputs[game, i]
+            m[TOP] = games.top
         fixed = games.fixed[games.fixed_offsets[game] : games.fixed_offsets[game + 1]]
         status = _prove_one(search, proof, fixed, games.windows[game], found, game)
         if status < 0:

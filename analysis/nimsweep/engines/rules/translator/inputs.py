@@ -1,7 +1,12 @@
 """The parameters, moves and constants that rules read. They are data, so one program serves every game of a sweep."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from nimsweep.batch import Array
 from nimsweep.engines.rules.translator import shapes
 from nimsweep.engines.rules.translator.shapes import NUMBER, Fixed, Kind, Many, Maybe, NoJoin, Nothing, Number, Shape
 from nimsweep.kernels.records import ABSENT
@@ -41,22 +46,31 @@ def shape_of(value: Any, is_item: bool = False) -> Shape:
         raise Misfit from None
 
 
-def words_of(shape: Shape | None, value: Any, memory: list[int]) -> list[int]:
-    """Return the words of a value. The items of its collections are added to the memory."""
-    if isinstance(shape, Many) and _KINDS.get(type(value)) == shape.kind:
-        if isinstance(shape.item, Number) and _WHOLE.issuperset(map(type, value)):
-            words = value
-        else:
-            words = [word for part in value for word in words_of(shape.item, part, memory)]
-        start = len(memory)
-        memory += words
-        return [start, len(value)]
-    if isinstance(shape, Number) and type(value) in _WHOLE:
-        return [value]
-    if isinstance(shape, Fixed) and type(value) is tuple and len(value) == len(shape.items):
-        return [word for item, part in zip(shape.items, value) for word in words_of(item, part, memory)]
-    if isinstance(shape, Maybe) and (value is None or (type(value) in _WHOLE and value != ABSENT)):
-        return [ABSENT if value is None else value]
-    if isinstance(shape, Nothing) and value is None:
-        return []
+def _numbers(values: Sequence[Any]) -> Array:
+    if not _WHOLE.issuperset(map(type, values)):
+        raise Misfit
+    try:
+        return np.array(values, np.int64).reshape(-1, 1)
+    except OverflowError:
+        raise Misfit from None
+
+
+def words_of(shape: Shape | None, values: Sequence[Any], memory: list[Array]) -> Array:
+    """Return a row of words for each value. The items of collections are added to the memory, which is in pieces."""
+    types = set(map(type, values))
+    if isinstance(shape, Number):
+        return _numbers(values)
+    if isinstance(shape, Maybe) and ABSENT not in values:
+        return _numbers([ABSENT if value is None else value for value in values])
+    if not values or (isinstance(shape, Nothing) and types == {type(None)}):
+        return np.zeros((len(values), shapes.width(shape)), np.int64)
+    if isinstance(shape, Fixed) and types == {tuple} and set(map(len, values)) == {len(shape.items)}:
+        columns = [words_of(item, column, memory) for item, column in zip(shape.items, zip(*values))]
+        return np.hstack([np.zeros((len(values), 0), np.int64), *columns])
+    if isinstance(shape, Many) and set(map(_KINDS.get, types)) == {shape.kind}:
+        lengths = np.array(list(map(len, values)))
+        items = words_of(shape.item, list(chain.from_iterable(values)), memory)
+        starts = sum(map(len, memory)) + (np.cumsum(lengths) - lengths) * items.shape[1]
+        memory.append(items.ravel())
+        return np.column_stack([starts, lengths])
     raise Misfit

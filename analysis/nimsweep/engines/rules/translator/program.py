@@ -2,9 +2,14 @@
 
 import ast
 import inspect
+from collections.abc import Sequence
+from operator import attrgetter
 from types import FunctionType
 from typing import NamedTuple
 
+import numpy as np
+
+from nimsweep.batch import Array
 from nimsweep.engines.rules.translator import inputs, shapes
 from nimsweep.engines.rules.translator.inputs import Input
 from nimsweep.engines.rules.translator.names import Context, StartAgain
@@ -29,19 +34,22 @@ class Program(NamedTuple):
     position: Shape
     layout: Layout
 
-    def words_of(self, game: Ruleset) -> list[int]:
-        """Return the first words of the scratch memory for one game, or raise `Misfit`."""
-        memory = [0] * self.header
-        place = INPUTS
+    def memory_for(self, games: Sequence[Ruleset]) -> tuple[Array, Array]:
+        """Return the start of the scratch memory, and a row of inputs for each game. Raise `Misfit` if one has none.
+
+        The memory has the collections of all the games, and the inputs of the first.
+        """
+        memory: list[Array] = [np.zeros(self.header, np.int64)]
+        columns: list[Array] = [np.zeros((len(games), 0), np.int64)]
         for shape, attribute, constant in self.inputs:
             try:
-                value = constant if attribute is None else getattr(game, attribute)
+                values = list(map(attrgetter(attribute), games)) if attribute else [constant]
             except Exception:  # Python will meet it again, if the rules get that far
                 raise inputs.Misfit from None
-            words = inputs.words_of(shape, value, memory)
-            memory[place : place + len(words)] = words
-            place += len(words)
-        return memory
+            columns.append(np.broadcast_to(inputs.words_of(shape, values, memory), (len(games), width(shape))))
+        rows = np.ascontiguousarray(np.hstack(columns))
+        memory[0][INPUTS:] = rows[0]
+        return np.concatenate(memory), rows
 
 
 def _is_position(shape: Shape) -> bool:
