@@ -294,7 +294,8 @@ def _check(search: Search, proof: Proof, count: int, window: int, first: int, st
 @helper
 def _search_heap(search: Search, proof: Proof, fixed: Integers, count: int, window: int, heap: int) -> int:
     """Fill a row of the grid, up to the window. The last turn is for the term, which may be in no state yet."""
-    for state in range(count + 1):
+    for place in range(count + 1):
+        state = proof.states[place, _IN_ORDER] if place < count else count
         top = search.memory[TOP]
         record = _position(search, proof, state, heap - window) if state < count else _start(search, fixed, heap)
         value = value_of(search, record, top)
