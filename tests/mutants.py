@@ -172,6 +172,19 @@ MUTANTS = {
         ("if CYCLE[0] not in rows.columns:", "if True:"),
     ],
     ("sampled_grid: own_sample", "sources/sampled_grid"): [("self._seed_at(point)}", "self.seed}")],
+    # Compiled rules.
+    ("translator: arithmetic", "kernels/rules/runtime"): [
+        ("require(0 <= index < length)", "require(0 <= index <= length)"),
+        ("a >> min(places, 63)", "a >> places"),
+        ("max(index + length, 0) if", "index + length if"),
+    ],
+    ("translator: refused", "engines/rules/translator/names"): [("variable._replace(owns=False)", "variable")],
+    ("translator: seeds0 and not compiled", "engines/rules/translator/calls"): [("{length} - 1 - {index}", "{index}")],
+    ("translator: one_trace", "engines/rules/translator/expressions"): [("self.note(a.word, b.word)", "pass")],
+    ("paths: fault_gets", "kernels/rules/rule_windows"): [("are_alike &= traces[0, i] == traces[1, i]", "pass")],
+    ("paths: one-pass-period", "kernels/rules/rule_windows"): [("(start + step - 1) // step", "start // step - 1")],
+    ("paths: jump-density", "kernels/rules/runtime"): [("if squares <= 64:", "if squares <= 70:")],
+    ("paths: bad_coins", "kernels/rules/rule_search"): [("differ &= key[np.uint64(j - 1)] != square", "pass")],
     # The workflow.
     ("incremental: outdates", "pipeline/plan/job_keys"): [
         ('[keys["keep"], keys["checks"], keys', '[keys["keep"], None, keys'),

@@ -5,6 +5,6 @@ sweeps:
   grundy:
     game: grundy
     measure: density
-    heaps: 2000
+    heaps: 200_000
     checks:
       last-at-1222: (p_count == 42) == (heaps > 1222)

@@ -17,3 +17,9 @@ sweeps:
     squares: 12
     checks:
       blocks: p_count == 132 + 19       # the 19 positions with a sum below 21 have no move
+
+  longer-strips:
+    game: hexad
+    measure: density
+    coins: 6
+    squares: 12..32

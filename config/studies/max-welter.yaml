@@ -5,7 +5,7 @@ sweeps:
   positions:
     game: max-welter
     measure: value
-    positions: {size: 2..5, max: 14}
+    positions: {size: 2..5, max: 29}
     let: {a: "position[-2]", b: "position[-1]", k: len(position)}
     checks:
       p-positions: (value == 0) == (b == a + 1 and (a + k) % 2 == 0)
@@ -13,7 +13,7 @@ sweeps:
   counts:
     game: max-welter
     measure: density
-    coins: 2..4
-    squares: 3..20
+    coins: 2..5
+    squares: 3..64
     checks:
       three-coins: coins != 3 or p_count == ((squares - 1) // 2) ** 2

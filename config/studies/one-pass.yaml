@@ -4,7 +4,7 @@ plugins: [one-pass]
 sweeps:
   family:
     game: one-pass
-    sets: {family: "2, 4*n, 4*n + 2", for: {n: 3..12}}
+    sets: {family: "2, 4*n, 4*n + 2", for: {n: 3..250}}
     fit: [period, preperiod]
     checks:
       formula: period == 8*n and preperiod == 12*n + 10
@@ -12,4 +12,7 @@ sweeps:
 
   triples:
     game: one-pass
-    sets: {size: 3, max: 20}
+    sets: {size: 3, max: 100}
+    compare: {plain: {game: subtraction}}
+    checks:
+      only-sums-change: period == plain_period or moves[2] == moves[0] + moves[1]

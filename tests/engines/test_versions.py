@@ -34,7 +34,12 @@ SWEEPS = {
     **{(game, measure): sweeps for game in ("welter", "silver-dollar") for measure, sweeps in COINS.items()},
 }
 SWEEPS["silver-dollar", "density"] = [*COINS["density"], {"coins": "1..3", "squares": "1..8", "bag": "wins, loses"}]
+# Nim has only the plain path, which plug-ins share.
+SWEEPS["nim", "period"] = [{"max_heaps": 30, "terms": 9} | PLAYS]
+SWEEPS["nim", "density"] = [{"heaps": 30} | PLAYS]
 DIGESTS = {
+    "nim period 1": "1e5ea0297f6e3dffe13a",
+    "nim density 1": "f5068c289c04753d2dbd",
     "subtraction period 1": "994511936efa5b8fd6de",
     "subtraction density 1": "5c3375e8b399561e42cb",
     "octal period 1": "3c0c1458fbb5f8e28470",

@@ -47,7 +47,7 @@ def shard_key(sweep: Sweep, variant: Variant, code: str) -> str:
 
 def sweep_keys(name: str, resolved: Json, code: str, version: str, style_hash: str | None) -> SweepKeys:
     """Return the keys of a sweep's jobs. `resolved` is the sweep with its defaults filled in, as a manifest has it."""
-    rows = dict(sorted(resolved.items()))
+    rows = dict(sorted(resolved.items()))  # the keys that are left in it decide the rows
     published = [rows.pop(key, None) for key in ("figures", "tables", "fit")]
     checks = None if "keep" in rows else rows.pop("checks", None)
     groups = None if "keep" in rows else rows.pop("groups", None)
