@@ -109,6 +109,15 @@ def own_values(keys: Keys) -> tuple[float, Totals]:
     return time.thread_time() - began, {"total": int(values.sum()), "p_count": int((values == 0).sum())}
 
 
+def own_board(keys: Keys) -> tuple[float, Totals]:
+    """The table from which a shard would count."""
+    sweep, variant, _ = shard_tasks(keys)
+    inputs = sweep.measure.ranked().take(range(1))
+    began = time.thread_time()
+    values = sweep.engine.board(inputs, variant, keys["board"])
+    return time.thread_time() - began, {"total": int(values.sum()), "p_count": int((values == 0).sum())}
+
+
 def own_p_count(keys: Keys) -> tuple[float, Totals]:
     seconds, totals = computed(keys)
     return seconds, {"p_count": totals["p_count"]}
@@ -248,6 +257,9 @@ WORK = {
         "variants jump 5 56",
         {"game": "jump", "measure": "density", "coins": 5, "squares": 56},
         own_p_count,
+    ),
+    "queen": Work(
+        "plug-in: Wythoff's rules on 800 × 800", "variants wythoff 800", {"game": "queen", "board": 800}, own_board
     ),
     "whole-run": Work(
         "whole run on 2 cores, triples to 400",

@@ -37,3 +37,15 @@ class Gap(nimsweep.HeapGame):
 
     def window(self) -> int:
         return self.k
+
+
+class Queen(nimsweep.VectorGame):
+    """Wythoff's game, as a user would write it."""
+
+    name = "queen"
+
+    def options(self, position: tuple[int, int]) -> Iterable[tuple[int, int]]:
+        x, y = position
+        yield from ((x - k, y) for k in range(1, x + 1))
+        yield from ((x, y - k) for k in range(1, y + 1))
+        yield from ((x - k, y - k) for k in range(1, min(x, y) + 1))

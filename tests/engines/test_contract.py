@@ -1,13 +1,13 @@
 """Every game has every measure, and every engine agrees with the plain path."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 
 import nimsweep
 from nimsweep.engines.lookup import ENGINES, engine_for, plain_path
 from nimsweep.games import plugins, registry
-from nimsweep.games.ruleset import HeapGame, has_window, traits
+from nimsweep.games.ruleset import HeapGame, VectorGame, has_window, traits
 from nimsweep.games.welter import Welter
 from nimsweep.inputs import shipped
 from nimsweep.measures.lookup import measures_of
@@ -22,18 +22,31 @@ OF_COINS = {
     "density": {"coins": "1..3", "squares": "2..7"},
     "value": {"positions": {"size": "1..3", "max": 5}},
 }
+OF_VECTORS = {
+    "period": {"rows": "0..3", "terms": 12, "max_heaps": 90},
+    "density": {"board": [1, 2, 5, 11]},
+    "value": {"board": 6},
+}
 STEPS = [[1], [2, 3], [1, 3, 4]]
+VECTORS = ["(0,1)", "(1,2), (3,0)", "(0,2), (1,0), (2,1)"]
+NEEDING_SETS = ("subtraction", "one-pass", "vector-subtraction")
+
+
+def keys_of(game):
+    if issubclass(game, VectorGame):
+        return OF_VECTORS
+    return OF_HEAPS if issubclass(game, HeapGame) else OF_COINS
 
 
 def sweeps_of(game, measure):
-    keys = {"game": game, "measure": measure} | (OF_HEAPS if issubclass(game, HeapGame) else OF_COINS)[measure]
+    keys = {"game": game, "measure": measure} | keys_of(game)[measure]
     if traits(game).has_misere and game.name != "grundy":  # whose splits are too many to search
         keys["play"] = ["normal", "misere"]
     if "rule" in traits(game).choices:
         keys["rule"] = traits(game).choices["rule"]
     if traits(game).takes_moves:
-        yield keys | {"sets": STEPS}
-    if game.name not in ("subtraction", "one-pass"):
+        yield keys | {"sets": VECTORS if issubclass(game, VectorGame) else STEPS}
+    if game.name not in NEEDING_SETS:
         yield keys
 
 
@@ -67,8 +80,12 @@ def test_each_game_solves_positions_as_the_plain_path_does(name, play):
             nimsweep.solve(game, 5, play=play)
         return
     positions = [[heap] for heap in range(12)] if issubclass(game, HeapGame) else list(combinations(range(7), 3))
+    some_moves = [2, 3]
+    if issubclass(game, VectorGame):
+        positions = list(product(range(9), repeat=2))
+        some_moves = [(0, 2), (3, 1)]
     takes_moves = "moves" in engine_for(game, "position").takes
-    for moves in [[2, 3]] * takes_moves + [None] * (name not in ("subtraction", "one-pass")):
+    for moves in [some_moves] * takes_moves + [None] * (name not in NEEDING_SETS):
         solver = nimsweep.Game(game, moves=moves, play=play)
         plain = plain_path(game, "position")(game(moves), play == "misere", 10**8)
         for position in positions:

@@ -62,23 +62,24 @@ def period(
     word: bool = False,
     code: object = None,
     plugins: Files = (),
+    row: object = None,
 ) -> dict[str, Any]:
     """Return one row of the period table. `progress` is told of each block of heaps on a long search.
 
     The code of an octal game may stand in the place of `moves`. With `word`, the row has `sequence`: the preperiod and
-    one period.
+    one period. For a game on two heaps, `row` is the second heap.
 
     >>> row = period([2, 4, 7])
     >>> row["preperiod"], row["period"], row["outcome_preperiod"]
     (8, 3, 4)
     """
     rules = registry.asked_for(game, plugins)
-    keys = period_measure(rules).keys_for_period(OneGame(rules, moves, all_but, code, fixed, rule))
+    keys = period_measure(rules).keys_for_period(OneGame(rules, moves, all_but, code, fixed, rule, row))
     keys |= {"measure": "period", "play": play, "values": values, "parameters": parameters or None}
     if word:
         keys["terms"] = "period"
     if max_heaps is not _DEFAULT_BUDGET:
         keys["max_heaps"] = max_heaps
     question = Question.of(rules, keys)
-    row = _period_row(question, progress)
-    return {name: row[name] for name in question.engine.measure.schema_with_ranges()}
+    found = _period_row(question, progress)
+    return {name: found[name] for name in question.engine.measure.schema_with_ranges()}

@@ -10,6 +10,7 @@ from nimsweep.games.plugins import Files
 from nimsweep.games.ruleset import CHOICES, Ruleset
 from nimsweep.inputs import InputError, choice, excerpt, numbers
 from nimsweep.inputs.keywords import suggests_keywords
+from nimsweep.inputs.moves import Moves
 from nimsweep.inputs.moves import read as read_moves
 from nimsweep.positions import settings
 from nimsweep.positions.analysis import Analysis
@@ -74,13 +75,17 @@ class Game:
             raise InputError("`all_but` needs the moves to leave out, as in --moves 2,3 --all-but")
         self._young = young
         self._state = state
-        self._moves = None if moves is None else read_moves(moves, all_but)
+        self._moves: Moves | None = None
         self._cut_at: int | None = None  # the analysis has only the moves below this heap
         if callable(rules) and not (inspect.isclass(rules) and issubclass(rules, Ruleset)):
             settings.refuse_others("a game of your own", given, ["misere"])
             self._analysis: Analysis[Any] = OfFunction(cast(Options, rules), "misere" in given, 0)
         else:
             self._setting = settings.read(registry.asked_for(rules, plugins), given)
+            if moves is not None and "moves" not in self._setting.keywords:  # else its analysis has read them
+                self._moves = read_moves(moves, all_but)
+            elif all_but:
+                settings.refuse_others(self._setting.game.name, {"all_but": True}, [])
             self._analyse_below(1)
         if young and not (self._analysis.has_coins and self._analysis.has_values):
             raise InputError("Young diagrams are positions of coin games, such as welter; leave out `young`")
@@ -113,12 +118,13 @@ class Game:
                 self._analyse_below(heaps)
         analysis: Analysis[Any] = YoungDiagrams(self._analysis) if self._young else self._analysis
         position = analysis.read(position)
+        analysis = analysis.suited_to(position)
         if analysis.must_search(position):
             analysis = MisereSearch(analysis)
         return analysis, position
 
     def value(self, position: object, *, state: object = None) -> int | None:
-        """Return the Grundy value, or None in the game with the dollar and for a misère sum that must be searched.
+        """Return the Grundy value, or None where only the outcome is known, as for a misère sum that must be searched.
 
         Several heaps are a sum. Each is in the state that `start` gives it, unless `state` is another.
         """
@@ -177,8 +183,6 @@ def solve_sum(*parts: tuple[Any, ...], **options: Any) -> Solution:
         positions.append(position)
     if len({analysis.misere for analysis in analyses}) > 1:
         raise InputError("misère values do not add by XOR; make every part misère, or none")
-    if not all(analysis.can_be_added for analysis in analyses):
-        raise InputError("the game with the dollar has no values to add by XOR, so it cannot be part of a sum")
     whole = Sum(analyses)
     return _solution(MisereSearch(whole) if whole.misere else whole, tuple(positions))
 

@@ -54,13 +54,14 @@ def values(
     parameters: Mapping[str, Any] | None = None,
     code: object = None,
     plugins: Files = (),
+    row: object = None,
 ) -> list[int]:
-    """Return the values of the first heaps, or as the last coin moves out. The set of moves may be infinite.
+    """Return the values of the first heaps, along a `row`, or as the last coin moves out. The moves may be infinite.
 
     >>> values([2, 5, 7], 10)
     [0, 0, 1, 1, 0, 2, 1, 3, 2, 2]
     """
     memory.require(8 * bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), "that list")
     rules = registry.asked_for(game, plugins)
-    blocks = value_blocks(OneGame(rules, moves, all_but, code, fixed, rule), heaps, play, parameters)
+    blocks = value_blocks(OneGame(rules, moves, all_but, code, fixed, rule, row), heaps, play, parameters)
     return [value for block in blocks for value in block.tolist()]

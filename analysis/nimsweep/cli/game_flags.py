@@ -7,7 +7,7 @@ from nimsweep.games.ruleset import Ruleset
 from nimsweep.inputs import InputError, excerpt
 
 NAMES = f"{', '.join(registry.BUILT_IN)}, or a game of --plugin"
-MOVES = "such as 2,5,7 or 1,3,...,9 or squares or 'n*(n+1)//2'"
+MOVES = "such as 2,5,7 or 1,3,...,9 or squares or 'n*(n+1)//2' or '(1,2),(3,4)'"
 
 
 def add_rules(command: ArgumentParser) -> None:

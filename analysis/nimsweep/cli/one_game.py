@@ -22,7 +22,11 @@ def _in_words(row: dict[str, Any], args: Namespace) -> str:
     """Say what a row of the period table holds, in a few lines."""
     from nimsweep.batch import describe
 
-    lines = [describe(row, ("code", "all_but", "moves", "fixed", *(game_flags.parameters(args) or ()), "rule", "play"))]
+    lines = [
+        describe(
+            row, ("code", "all_but", "moves", "fixed", "row", *(game_flags.parameters(args) or ()), "rule", "play")
+        )
+    ]
     if row.get("standard_form") != row.get("code"):
         lines[0] += f"; standard form {row['standard_form']}"
     if "observed_period" in row:
@@ -55,7 +59,7 @@ def _options(args: Namespace) -> dict[str, Any]:
     """Return the flags that choose the game, as keywords for api/."""
     moves = " ".join(args.moves) if args.moves else None
     options = {"moves": moves, "game": game_flags.game(args), "parameters": game_flags.parameters(args)}
-    return options | {key: getattr(args, key) for key in ("code", "fixed", "all_but", "rule", "play")}
+    return options | {key: getattr(args, key) for key in ("code", "fixed", "row", "all_but", "rule", "play")}
 
 
 def period_command(args: Namespace) -> None:
@@ -111,6 +115,7 @@ def _add_game(command: ArgumentParser) -> None:
         "--game", default=registry.DEFAULT, help=f"{game_flags.NAMES} (default: subtraction, or the plug-in's one game)"
     )
     command.add_argument("--fixed", metavar="SQUARES", help="the coins that stay while the last moves out")
+    command.add_argument("--row", metavar="Y", help="of a game on two heaps: the second heap, as the first grows")
     game_flags.add_rules(command)
 
 

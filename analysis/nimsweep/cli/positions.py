@@ -4,26 +4,19 @@ import json
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from contextlib import redirect_stderr
 
 from nimsweep.api.graph import FORMATS, graph
 from nimsweep.api.solve import Game, analysis_of, matches
 from nimsweep.cli import Commands, game_flags
 from nimsweep.cli.status import Working
-from nimsweep.inputs import InputError, numbers, plural, text
+from nimsweep.inputs import InputError, numbers, text
 
 
 def _game(args: Namespace) -> Game:
     keys = ("moves", "code", "rule", "play", "dollar", "bag", "max_heaps", "young", "all_but", "state")
     options = {key: getattr(args, key) for key in keys}
     return Game(game_flags.game(args), parameters=game_flags.parameters(args), **options)
-
-
-def _change(before: tuple[object, ...], after: tuple[object, ...]) -> str:
-    """Say which heap or coin moved, and what became of it."""
-    gone, come = Counter(before) - Counter(after), Counter(after) - Counter(before)
-    return " -> ".join(" + ".join(map(str, parts.elements())) or "nothing" for parts in (gone, come))
 
 
 def solve_command(args: Namespace) -> None:
@@ -39,9 +32,7 @@ def solve_command(args: Namespace) -> None:
     print(solution.reason)
     analysis, position = analysis_of(game, typed)
     for option in solution.winning_moves:
-        move = f"remove {plural(sum(position) - sum(option), 'cell')}" if args.young else _change(position, option)
-        leaving = f", leaving {analysis.show(option)}" if args.young or 1 < len(option) <= 20 else ""
-        print(f"Winning move: {move}{leaving}")
+        print(f"Winning move: {analysis.show_move(position, option)}")
     if solution.outcome == "N" and not solution.winning_moves:
         print("No move is left, so the other player moved last.")
 
@@ -70,7 +61,9 @@ def _add_position(command: ArgumentParser) -> None:
     command.add_argument(
         "position", nargs="+", metavar="POSITION", help="heaps, gaps or squares, such as 3,4,5; squares count from 0"
     )
-    command.add_argument("--moves", metavar="MOVES", help=f"the subtraction set, or a coin's steps: {game_flags.MOVES}")
+    command.add_argument(
+        "--moves", metavar="MOVES", help=f"the subtraction set, a coin's steps, or vectors: {game_flags.MOVES}"
+    )
     game_flags.add_rules(command)
     command.add_argument(
         "--state", metavar="STATE", help="what follows the heap in a position of --plugin, such as 0 or 2,true"

@@ -10,7 +10,9 @@ from nimsweep.games.octal import Octal
 from nimsweep.games.ruleset import Ruleset
 from nimsweep.games.silver_dollar import Dollar, DollarVariant, SilverDollar
 from nimsweep.games.subtraction import AllBut, Subtraction
+from nimsweep.games.vector_subtraction import VectorSubtraction
 from nimsweep.games.welter import Welter
+from nimsweep.games.wythoff import Wythoff
 
 # They are named, and imported only when asked for, so that solving one position loads no numpy.
 ENGINES: dict[tuple[type[Ruleset], str], str] = {
@@ -21,6 +23,8 @@ ENGINES: dict[tuple[type[Ruleset], str], str] = {
     (Octal, "period"): "engines.octal.sweeps:OctalPeriods",
     (Octal, "density"): "engines.octal.sweeps:OctalDensities",
     (Octal, "position"): "positions.octal:OctalHeaps",
+    (VectorSubtraction, "position"): "positions.two_heaps:SubtractionVectors",
+    (Wythoff, "position"): "positions.two_heaps:WythoffHeaps",
     (Nim, "position"): "positions.nim_and_subtraction:NimHeaps",
     (Northcott, "position"): "positions.nim_and_subtraction:NimHeaps",
     (Welter, "period"): "engines.coins.period:MovingCoinPeriod",

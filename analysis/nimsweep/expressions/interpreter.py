@@ -4,7 +4,7 @@ import ast
 import operator
 from collections.abc import Callable, Iterator
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -62,6 +62,10 @@ def _is_range(node: ast.expr) -> bool:
 def _is_written(node: ast.expr) -> bool:
     """Return whether a list is written out. Such a list is gone through item by item, and is never a column."""
     return isinstance(node, ast.List | ast.Tuple | ast.Set | Generator) or _is_range(node)
+
+
+def _is_a_vector(node: ast.expr) -> TypeGuard[ast.List | ast.Tuple]:
+    return isinstance(node, ast.List | ast.Tuple) and bool(node.elts)
 
 
 def kind_of(values: Any) -> Kind:
@@ -228,6 +232,15 @@ class Interpreter:
             return np.asarray(function(x, y))
         return arithmetic.compare(function, self._number(x), self._number(y))
 
+    def _equal(self, x: Any, y: Any) -> Flags:
+        return lists.equal(x, y) if kind_of(x) == kind_of(y) == "list" else self._order(operator.eq, x, y)
+
+    def _item(self, node: ast.expr, live: Flags) -> Any:
+        """Return an item of a list, which may be a vector that is written out, as in `(1, 2) in moves`."""
+        if _is_a_vector(node):
+            return lists.written([self._index(coordinate, live) for coordinate in node.elts])
+        return self.visit(node, live)
+
     def _members(self, node: ast.expr, live: Flags) -> Iterator[_Member]:
         """Yield the items of a list. Between two, the caller may clear the rows of `live` that need no more."""
         if isinstance(node, Generator):
@@ -236,8 +249,8 @@ class Interpreter:
             yield from self._range(node.args, live)
         elif isinstance(node, ast.List | ast.Tuple | ast.Set):
             earlier: list[Any] = []
-            for values in [self.visit(item, live) for item in node.elts]:
-                repeats = [self._order(operator.eq, values, other) for other in earlier if isinstance(node, ast.Set)]
+            for values in [self._item(item, live) for item in node.elts]:
+                repeats = [self._equal(values, other) for other in earlier if isinstance(node, ast.Set)]
                 yield _Member(values, ~reduce(operator.or_, repeats, np.zeros(self.batch.size, bool)))
                 earlier.append(values)
         else:
@@ -271,7 +284,7 @@ class Interpreter:
     def _contains(self, members: Iterator[_Member] | list[_Member], values: Any) -> Flags:
         found = np.zeros(self.batch.size, bool)
         for member in members:
-            found |= member.present & self._order(operator.eq, values, member.values)
+            found |= member.present & self._equal(values, member.values)
         return found
 
     def _equal_lists(self, left: ast.expr, right: ast.expr, live: Flags) -> Flags:
@@ -287,20 +300,28 @@ class Interpreter:
             return equal
         equal &= sum(member.present for member in ours) == sum(member.present for member in theirs)
         for member, other in zip(ours, theirs):
-            equal &= ~member.present | self._order(operator.eq, member.values, other.values)
+            equal &= ~member.present | self._equal(member.values, other.values)
         return equal
+
+    def _holds_vectors(self, node: ast.expr, sought: Lists, live: Flags) -> bool:
+        """Return whether `in` can look for a list among the items of this one."""
+        if isinstance(node, ast.List | ast.Tuple | ast.Set):
+            return kind_of(sought) == "list" and not any(isinstance(item, ast.Set | ast.Constant) for item in node.elts)
+        return not _is_written(node) and (kind_of(sought), kind_of(self.visit(node, live))) == ("list", "lists")
 
     def _compare(self, node: ast.Compare, live: Flags) -> Flags:
         result = np.ones(self.batch.size, bool)
         before = node.left
         left = None if _is_written(before) else self.visit(before, live)
+        if _is_a_vector(before) and isinstance(node.ops[0], ast.In | ast.NotIn):
+            left = self._item(before, live)
         for op, operand in zip(node.ops, node.comparators):
             if (left is None or isinstance(left, Lists)) and isinstance(op, ast.Eq | ast.NotEq):
                 result &= self._equal_lists(before, operand, live & result) == isinstance(op, ast.Eq)
             elif left is None:
                 raise self._error("compares a written list by other than `==` or `!=`; use `all(...)`")
             elif isinstance(op, ast.In | ast.NotIn):
-                if isinstance(left, Lists):
+                if isinstance(left, Lists) and not self._holds_vectors(operand, left, live & result):
                     raise self._error("looks for a list with `in`; write `moves == {2, 5} or moves == {1, 3}`")
                 result &= self._contains(self._members(operand, live & result), left) == isinstance(op, ast.In)
                 if operand is not node.comparators[-1]:

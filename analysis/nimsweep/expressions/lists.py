@@ -1,10 +1,11 @@
 """Python's indexing, slices and `range`, on a column of lists."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from nimsweep.batch import Array, Lists
+from nimsweep.batch import Array, Flags, Lists
 
 
 def item(lists: Lists, index: Array | int) -> Any:
@@ -36,3 +37,16 @@ def sliced(lists: Lists, start: Array | None, stop: Array | None, step: Array) -
     offsets = Lists.sized(counts, None).offsets
     steps = (np.arange(offsets[-1]) - np.repeat(offsets[:-1], counts)) * np.repeat(step, counts)
     return Lists(offsets, lists.items[np.repeat(lists.offsets[:-1] + first, counts) + steps])
+
+
+def written(items: Sequence[Array]) -> Lists:
+    """Return the list that has these columns as its items."""
+    return Lists(np.arange(len(items[0]) + 1) * len(items), np.column_stack(items).ravel())
+
+
+def equal(ours: Lists, theirs: Lists) -> Flags:
+    """Flag the rows in which two lists of numbers are the same."""
+    same = ours.sizes == theirs.sizes
+    for i in range(ours.sizes[same].max(initial=0)):
+        same &= (ours.sizes <= i) | (item(ours, i) == item(theirs, i))
+    return np.asarray(same)

@@ -1,7 +1,7 @@
 """The plain solver for rules that nobody has checked. Each fault in them is one line, with their file and line."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple, SupportsIndex
 
 from nimsweep.games.plain import UNLIMITED, Solver, Visit, parts_of
@@ -129,7 +129,25 @@ class GuardedSolver(Solver):
             if self._dimensions:
                 kind = f"tuples of {self._dimensions} heaps"
             raise self.error(f"the options of {excerpt(position)} must be {kind}: {error}") from None
+        if self._dimensions:
+            self._check_heaps(position, options)
         return options
+
+    def _check_heaps(self, position: Position, options: list[Any]) -> None:
+        """Refuse an option that is not a position of this game on several heaps. Sound ones are passed in bulk."""
+        heaps = set(chain.from_iterable(options))
+        if (
+            set(map(len, options)) <= {self._dimensions}
+            and set(map(type, heaps)) <= {int}
+            and min(heaps, default=0) >= 0
+        ):
+            return
+        for option in options:
+            has = f"{shortened(position)} has the option {shortened(option)}"
+            if len(option) != self._dimensions:
+                raise self.error(f"{has}, which is not {self._dimensions} heaps")
+            if not all(hasattr(heap, "__index__") and heap >= 0 for heap in option):
+                raise self.error(f"{has}, but heaps are whole numbers from 0")
 
     def options(self, position: Position) -> list[Position]:
         return self._as_positions(position, self._as_given(position))
@@ -156,11 +174,6 @@ class GuardedSolver(Solver):
                 raise self.error(f"{path[-1].position} has the option {option}, but squares are whole numbers from 0")
             if len(set(option)) < len(option):
                 raise self.error(f"{path[-1].position} has the option {option}, with two coins on one square")
-        if self._dimensions and isinstance(option, tuple):
-            if len(option) != self._dimensions:
-                raise self.error(f"{path[-1].position} has the option {option}, which is not {self._dimensions} heaps")
-            if not all(hasattr(heap, "__index__") and heap >= 0 for heap in option):
-                raise self.error(f"{path[-1].position} has the option {option}, but heaps are whole numbers from 0")
 
     def solve(self, position: Position) -> Solved:
         """This is quickest where the options were solved before, as when positions are taken in ascending order."""
@@ -168,7 +181,7 @@ class GuardedSolver(Solver):
         if (found := self._known(options)) is None:
             options = self._as_positions(position, options)
             if (found := self._known(options)) is None:
-                if self._has_coins or self._dimensions:
+                if self._has_coins:
                     self.value(position)  # checks each option as it comes to it
                 found = list(map(self.value, options))
         self.values[position] = value = self._mex(found)

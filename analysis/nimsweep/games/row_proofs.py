@@ -30,6 +30,7 @@ class Rows(ABC):
         self.misere = misere
         self._effort = effort
         self._columns: list[Column] = []
+        self._cycles: dict[int, Period] = {}
 
     @abstractmethod
     def _moves_a_position(self) -> int: ...
@@ -55,6 +56,21 @@ class Rows(ABC):
     def values(self, row: int, terms: int) -> list[int]:
         self._reach(terms)
         return [column[row] for column in self._columns[:terms]]
+
+    def cycle(self, row: int) -> Period:
+        """Return the period of a row's values, however many columns that takes."""
+        if row not in self._cycles:
+            found = self.cycles(row, True, UNLIMITED).nim
+            assert found
+            self._cycles[row] = found
+        return self._cycles[row]
+
+    def far_value(self, x: int, y: int) -> int:
+        """Return a value from the period of its row, so that x may have any size."""
+        cycle = self.cycle(y)
+        first = periods.stand_in(x, cycle)
+        saltus = self.value(sum(cycle), y) - self.value(cycle.preperiod, y)
+        return self.value(first, y) + (x - first) // cycle.period * saltus
 
     def _period_of_states(self, letter: Callable[[int, Column], Column], window: int, budget: int) -> Period | None:
         """Return the period of the columns, each as `letter` makes it, if a window of them recurs."""

@@ -64,6 +64,7 @@ class VectorGame(Ruleset):
 
     dimensions = 2
     moves: Any
+    _swept_row = 0  # where compiled rules find the row whose period they prove
 
     def __init__(self, moves: Sequence[Sequence[int]] | None = None, **parameters: object) -> None:
         super().__init__(None, **parameters)

@@ -44,6 +44,7 @@ COINS = 1_000  # in a density sweep
 SQUARES = 10**18
 STRIPS = 10**5  # lengths of strip in a density sweep
 COUNT_DIGITS = 4_000
+WYTHOFF_TABLE, WYTHOFF_ROW = 10**6, 30  # the positions up to one, or else its smaller heap, for `solve` to give a value
 DIMENSIONS = 4  # heaps in a position of a VectorGame
 BOARD_SIDE = 10**7
 BOARD_POSITIONS = 10**15  # in a density sweep

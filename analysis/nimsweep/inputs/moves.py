@@ -68,6 +68,12 @@ def _from_mapping(value: Json, all_but: bool) -> Moves:
     raise InputError(f"{excerpt(value)} is not one set of moves; a study can sweep several")
 
 
+def _has_vectors(value: object, words: list[object]) -> bool:
+    if isinstance(value, str):
+        return bool(re.search(r"\d *\) *,? *\( *\d|\{ *\(\d", value))
+    return bool(words) and all(isinstance(word, list | tuple) and len(word) > 1 for word in words)
+
+
 def read(value: object, all_but: bool = False) -> Moves:
     """Tell the forms apart. Each is checked when it is used.
 
@@ -91,6 +97,10 @@ def read(value: object, all_but: bool = False) -> Moves:
         if value.strip().isalpha():
             return Moves(named=value.strip(), all_but=all_but)
     words = numbers.words_of(value)
+    if _has_vectors(value, words):
+        raise InputError(
+            f"{excerpt(value)} has vectors where numbers belong; they are for a game such as vector-subtraction"
+        )
     if words and words[-1] is numbers.DOTS:
         return Moves(formula=_progression(words[:-1]), all_but=all_but)
     return Moves(words, all_but=all_but)

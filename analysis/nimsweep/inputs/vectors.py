@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from nimsweep.inputs import InputError, excerpt, limits, numbers, shortened
 from nimsweep.inputs.notation import as_typed, without_brackets
@@ -44,7 +45,7 @@ def several(value: object) -> list[Vector] | None:
     """
     if isinstance(value, str):
         return _in_text(value)
-    items = list(value) if isinstance(value, Iterable) and _is_a_list(value) else [value]
+    items: list[Any] = list(value) if isinstance(value, Iterable) and _is_a_list(value) else [value]
     if any(map(_is_a_list, items)):
         if not all(map(_is_a_list, items)):
             raise InputError(f"{excerpt(items)} has numbers among its vectors; give each vector its brackets")
@@ -72,7 +73,8 @@ def moves(value: object) -> tuple[Vector, ...]:
     """
     found = several(value)
     if found is None:
-        raise InputError(f"a move on several heaps is a vector, and {excerpt(value)} has none; write {_EXAMPLE}")
+        hint = f"write a set as {_EXAMPLE} or [[1, 2], [3, 4]]"
+        raise InputError(f"{excerpt(value)} has numbers where vectors belong; {hint}")
     if not found:
         raise InputError("the set is empty; give at least one vector")
     check_dimensions(found)

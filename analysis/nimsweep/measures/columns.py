@@ -20,7 +20,7 @@ class Column(NamedTuple):
     kind: Kind
     role: Role | None = None
     heading: str | None = None  # if it is not the name
-    ordered: bool = False  # a list that is written (4, 3, 1), and not as a set; or several such lists
+    ordered: bool = False  # a list that is written (4, 3, 1), and not as a set
     zero_is: str | None = None  # what a row is called if this column is 0
     spelling: Spelling | None = None  # checks a text that an expression compares the column with
 

@@ -8,6 +8,7 @@ from nimsweep.inputs import InputError, Json
 from nimsweep.inputs.moves import Moves
 from nimsweep.inputs.moves import read as read_moves
 from nimsweep.inputs.notation import as_typed
+from nimsweep.inputs.numbers import whole
 
 _LIKE_A_CODE = re.compile(r"(0?\.|4\.(?=0*[1-7]))[\[(]?[0-7]+([\])]|\.\.\.|…)?")
 
@@ -37,6 +38,6 @@ class OneGame(NamedTuple):
             "sets": None if moves is None else moves.as_sets(),
             "codes": None if self.code is None else [self.code],
             "fixed": None if self.fixed is None else [self.fixed],
-            "rows": self.row,
+            "rows": None if self.row is None else whole(self.row),
         }
         return {key: value for key, value in keys.items() if value is not None}

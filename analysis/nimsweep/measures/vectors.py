@@ -72,7 +72,8 @@ class VectorMeasure(Measure):
             raise Misplaced(("dimensions",), f"is {self.dimensions}, but here {self.game.name} has {self.heaps} heaps")
 
     def plain(self) -> dict[str, Any]:
-        return super().plain() | {"dimensions": self.heaps}
+        """Return the keys, in one order whether `dimensions` was given or not, as they are hashed."""
+        return {"game": None, "dimensions": self.heaps} | super().plain()
 
     def like(self, game: type[Ruleset], changes: Mapping[str, object]) -> Self:
         return super().like(game, {"dimensions": self.heaps, **changes})
@@ -180,8 +181,7 @@ class VectorValue(VectorMeasure):
         return Pairs(self.games(), self.positions, "lists")
 
     def own_columns(self) -> Columns:
-        columns = {"moves": VECTOR_MOVES["moves"], "position": Column("list", "label", ordered=True)} | VALUE_COLUMNS
-        return columns | {"winning_moves": columns["winning_moves"]._replace(ordered=True)}
+        return {"moves": VECTOR_MOVES["moves"], "position": Column("list", "label", ordered=True)} | VALUE_COLUMNS
 
     def axes(self) -> list[str]:
         return [*super().axes(), "position"]

@@ -1,6 +1,7 @@
 """What every analysis of single positions offers, for `solve` and `graph`. Nothing heavy is imported."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -17,10 +18,11 @@ class Analysis(ABC, Generic[P]):
     """Reads the positions of one game, and gives each one's value, its moves and the reason for the answer."""
 
     takes: ClassVar[tuple[str, ...]] = ("moves",)  # of the options `moves`, `code` and `max_heaps`
+    example_moves: ClassVar[str] = "1,3,7"
     default_budget: ClassVar[int] = 10**8
     has_values: ClassVar[bool] = True  # else `value` only tells P (0) from N
     has_coins: ClassVar[bool] = False  # so that its positions can be written as Young diagrams
-    can_be_added: ClassVar[bool] = True  # to positions of other games
+    not_in_sums: ClassVar[str] = ""  # why its positions cannot be added, in words that "cannot" follows
     solves_misere: ClassVar[bool] = True  # else the plain path of its kind does
 
     def __init__(self, game: Any, misere: bool, max_heaps: int) -> None:
@@ -40,6 +42,10 @@ class Analysis(ABC, Generic[P]):
     def in_state(self, position: object, state: object) -> object:
         """Return the heaps of a position, each in this state, as `read` takes them."""
         raise InputError("only a HeapGame whose `start` returns a tuple has states; leave out `state`")
+
+    def suited_to(self, position: P) -> "Analysis[Any]":
+        """Return the analysis of a position that has been read, where its form or its size calls for another."""
+        return self
 
     @abstractmethod
     def options(self, position: P) -> Iterable[P]: ...
@@ -75,6 +81,12 @@ class Analysis(ABC, Generic[P]):
     def show(self, position: P) -> str:
         """Write a position as the commands print it."""
         return (",".join(map(str, position)) or "(none)") if isinstance(position, tuple) else str(position)
+
+    def show_move(self, before: Any, after: Any) -> str:
+        """Say which heap or coin moved, what became of it, and what a short position then is."""
+        gone, come = Counter(before) - Counter(after), Counter(after) - Counter(before)
+        change = " -> ".join(" + ".join(map(str, parts.elements())) or "nothing" for parts in (gone, come))
+        return f"{change}, leaving {self.show(after)}" if 1 < len(after) <= 20 else change
 
 
 class SumOfHeaps(Analysis[Heaps]):

@@ -125,7 +125,7 @@ class DollarCoins(_SearchedCoins):
     """
 
     has_values = False
-    can_be_added = False
+    not_in_sums = "the game with the dollar has no values to add by XOR, so it"
     game: Dollar
 
     def __init__(self, game: Dollar, square: int) -> None:

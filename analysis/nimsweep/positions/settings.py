@@ -62,7 +62,7 @@ def read(game: type[Ruleset], given: dict[str, Any]) -> Setting:
     known = [*solver.takes, *declared.choices, "parameters"]
     refuse_others(game.name, given, [*known, "misere"] if declared.has_misere else known)
     if declared.needs_moves and "moves" not in given:
-        raise InputError(f"the {game.name} game needs its moves, as in --moves 1,3,7")
+        raise InputError(f"the {game.name} game needs its moves, as in --moves {solver.example_moves}")
     keywords |= _parameters(game, given.get("parameters", {}))
     keywords |= {key: choice(key, given[key], words) for key, words in declared.choices.items() if key in given}
     max_heaps = numbers.bounded(given.get("max_heaps", solver.default_budget), 1, limits.MAX_HEAPS, "max_heaps:")
@@ -70,7 +70,8 @@ def read(game: type[Ruleset], given: dict[str, Any]) -> Setting:
 
 
 def analysis(setting: Setting, moves: tuple[int, ...] | None) -> Analysis[Any]:
-    rules = guarded.make(setting.game, moves, **setting.keywords)
+    keywords = {"moves": moves} | setting.keywords
+    rules = guarded.make(setting.game, keywords.pop("moves"), **keywords)
     if setting.dollar is not None:
         dollar = with_the_dollar(rules, setting.keywords["bag"] == "wins")
         with_dollar: Callable[[Dollar, int], Analysis[Any]] = engine_for(type(dollar), "position")

@@ -17,6 +17,8 @@ class Sum(Analysis[Parts]):
     def __init__(self, analyses: Sequence[Analysis[Any]]) -> None:
         super().__init__(None, any(analysis.misere for analysis in analyses), 0)
         self._analyses = analyses
+        if cause := next(filter(None, (analysis.not_in_sums for analysis in analyses)), None):
+            raise InputError(f"{cause} cannot be part of a sum")
 
     def read(self, position: Any) -> Parts:
         return tuple(analysis.read(part) for analysis, part in zip(self._analyses, position))
@@ -74,3 +76,6 @@ class MisereSearch(Analysis[Parts]):
 
     def reason(self, position: Parts) -> str:
         return "Misère values do not add by XOR, so the positions below this sum were searched."
+
+    def show(self, position: Parts) -> str:
+        return self._of_sum.show(position)

@@ -8,7 +8,7 @@ from typing import Any
 
 from nimsweep.games.grundy import in_binary, listing, nim_sum
 from nimsweep.games.ruleset import Coins
-from nimsweep.inputs import InputError, numbers
+from nimsweep.inputs import InputError, numbers, plural
 from nimsweep.positions.analysis import Analysis
 
 Diagram = tuple[int, ...]  # the rows, longest first
@@ -70,3 +70,6 @@ class YoungDiagrams(Analysis[Diagram]):
 
     def show(self, position: Diagram) -> str:
         return ",".join(map(str, position)) or "(empty)"
+
+    def show_move(self, before: Any, after: Any) -> str:
+        return f"remove {plural(sum(before) - sum(after), 'cell')}, leaving {self.show(after)}"

@@ -1,24 +1,37 @@
 """The forms of `sets:` for games on several heaps, whose moves are vectors. To add one, list it in FORMS."""
 
+from abc import abstractmethod
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
-from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, ValidationInfo, WithJsonSchema
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    PrivateAttr,
+    ValidationInfo,
+    WithJsonSchema,
+)
 
 from nimsweep.batch import Array, Batch, Lists, Schema
 from nimsweep.expressions import Expression
-from nimsweep.inputs import InputError, Misplaced, excerpt, in_a_list, limits, plural, vectors
+from nimsweep.inputs import InputError, Misplaced, excerpt, in_a_list, limits, plural, text, vectors
 from nimsweep.inputs.fields import at, number
 from nimsweep.inputs.notation import as_typed, without_brackets
 from nimsweep.sources import forms
 from nimsweep.sources.base import Nouns, Source
+from nimsweep.sources.copied import Copied
 from nimsweep.sources.enumerated import Enumerated
 from nimsweep.sources.family import Family, split_items
 from nimsweep.sources.grid import check_names
 from nimsweep.sources.sampled import Sampled
 from nimsweep.sources.sampled_grid import SampledGrid
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Dimensions = Annotated[int, *number(2, limits.DIMENSIONS)]
 _NAMED, _LETTERS = 3, 50  # more sets, or longer ones, are only counted in a sentence
@@ -67,9 +80,9 @@ def numbered(numbers: Array, dimensions: int) -> Array:
 class OfVectors(Source):
     """A source of sets of vectors, all of one length. `max_move` is the largest coordinate in a set."""
 
+    @abstractmethod
     def heaps(self) -> int:
         """Return the length of the vectors."""
-        raise NotImplementedError
 
     def schema_in(self) -> Schema:
         return super().schema_in() | {"moves": "lists"}
@@ -94,6 +107,8 @@ class ListedVectors(OfVectors):
             raise InputError('there are no sets; list some, as in ["(1,2), (3,4)"]')
         if any(isinstance(item, str) and item.count("(") != item.count(")") for item in self.sets):
             raise InputError('a set of vectors needs quotes, as in ["(1,2), (3,4)"]')
+        if all(isinstance(item, list | tuple) and vectors.several(item) is None for item in self.sets):
+            raise InputError("these are sets of numbers; a list with one set of vectors is [[[1, 2], [3, 4]]]")
         total = 0
         for i, value in enumerate(self.sets):
             with at(i):
@@ -121,14 +136,72 @@ class ListedVectors(OfVectors):
         return self.batch(Lists.sized(list(map(len, sets)), as_vectors(coordinates)))
 
 
+class VectorFile(OfVectors, Copied):
+    """`sets: {file: sets.txt}`: a set on each line, or the column `moves` of a Parquet table."""
+
+    key = "file"
+    file: str
+    _sets: ListedVectors = PrivateAttr()
+
+    def _read(self, path: Path) -> dict[str, Any]:
+        """Return the sets as they are written, by their place in the file."""
+        data = text.read_bytes(path, limits.FILE_BYTES)
+        if not data.startswith(b"PAR1"):
+            lines = (line.partition("#")[0].strip() for line in text.decode(data, path).split("\n"))
+            return {f"line {number}": line for number, line in enumerate(lines, 1) if line}
+        import polars as pl
+
+        try:
+            column = pl.read_parquet(data, columns=["moves"])["moves"]
+        except pl.exceptions.PolarsError:
+            raise InputError(f"{path} is not a table with a column `moves`") from None
+        return {f"row {number}": moves for number, moves in enumerate(column.to_list(), 1)}
+
+    def check(self, folder: Path) -> None:
+        self._path = folder / Path(self.file).expanduser()
+        sets: list[tuple[vectors.Vector, ...]] = []
+        with at("file"):
+            for place, written in self._read(self._path).items():
+                try:
+                    sets.append(vectors.moves(written))
+                    vectors.check_dimensions([sets[0][0], sets[-1][0]])
+                except InputError as error:
+                    raise InputError(f"{self.file}, {place}: {error}") from None
+            if not sets:
+                raise InputError(f"{self._path} has no sets; write one a line, such as (1,2), (3,4)")
+            self._sets = ListedVectors.model_validate({"list": sets})
+            self._sets.check(folder)
+        self._note = f"Read {self.file}: {plural(len(sets), 'set')}. The first is {vectors.show_set(sets[0])}."
+
+    def heaps(self) -> int:
+        return self._sets.heaps()
+
+    def _content(self) -> bytes:
+        return repr(self._sets.sets).encode()
+
+    def _column(self) -> "pl.Series":
+        import polars as pl
+
+        return pl.Series(self._sets.sets, dtype=pl.List(pl.List(pl.Int64)))
+
+    def describe(self, nouns: Nouns) -> str:
+        return f"{plural(len(self._sets.sets), nouns.whole)} from a file"
+
+    def spans(self) -> list[range]:
+        return self._sets.spans()
+
+    def generate(self, ranks: range) -> Batch:
+        return self._sets.generate(ranks)
+
+
 def _family_text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(f"({', '.join(map(str, item))})" if isinstance(item, list) else str(item) for item in value)
-    text = str(value).strip()
-    if text.startswith(("$", "\\", "S")):  # as no vector begins
-        text = as_typed(text).strip()
-    is_in_brackets = text.startswith(("{", "[(", "[[")) and len(split_items(text)) == 1
-    return without_brackets(text) if is_in_brackets else text
+    typed = str(value).strip()
+    if typed.startswith(("$", "\\", "S")):  # as no vector begins
+        typed = as_typed(typed).strip()
+    is_in_brackets = typed.startswith(("{", "[(", "[[")) and len(split_items(typed)) == 1
+    return without_brackets(typed) if is_in_brackets else typed
 
 
 class VectorFamily(OfVectors, Family):
@@ -138,7 +211,7 @@ class VectorFamily(OfVectors, Family):
 
     @cached_property
     def _vectors(self) -> list[list[Expression]]:
-        found = []
+        found: list[list[Expression]] = []
         for item in map(str.strip, split_items(self.family)):
             coordinates = split_items(without_brackets(item))
             if not 2 <= len(coordinates) <= limits.DIMENSIONS:
@@ -218,7 +291,14 @@ class SampledVectorGrid(_Numbered, SampledGrid):
     sample_form = SampledVectors
 
 
-FORMS: tuple[type[Source], ...] = (ListedVectors, VectorFamily, SampledVectorGrid, SampledVectors, EnumeratedVectors)
+FORMS: tuple[type[Source], ...] = (
+    ListedVectors,
+    VectorFile,
+    VectorFamily,
+    SampledVectorGrid,
+    SampledVectors,
+    EnumeratedVectors,
+)
 _ONLY_FOR_NUMBERS = {form.key for form in forms.FORMS} - {form.key for form in FORMS}
 
 
@@ -227,7 +307,7 @@ def parse(value: Any, folder: Path = Path()) -> Source:
     if not isinstance(value, dict):
         value = {"list": list(value) if isinstance(value, list | tuple) else [value]}
     if others := _ONLY_FOR_NUMBERS & value.keys():
-        raise Misplaced((min(others),), "gives no vectors", "list the sets, or use `max`, `family` or `random`")
+        raise Misplaced((min(others),), "gives no vectors", "list the sets, or use `max`, `family`, `random` or `file`")
     return forms.read_form(FORMS, value, "moves", folder)
 
 

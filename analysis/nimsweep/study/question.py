@@ -12,7 +12,7 @@ from nimsweep.measures.base import Variant
 from nimsweep.measures.lookup import measures_of, read_measure
 from nimsweep.measures.period import Periodic
 
-_IN_A_CALL: dict[str | int, str] = {"sets": "moves", "codes": "code"}
+_IN_A_CALL: dict[str | int, str] = {"sets": "moves", "codes": "code", "rows": "row"}
 
 
 def period_measure(game: type[Ruleset]) -> type[Periodic]:

@@ -14,7 +14,7 @@ from nimsweep.study.sweep import Sweep
 
 Kinds = tuple[Kind, ...]
 NUMBERS: Kinds = ("int", "float", "bool", "count")
-KEYS: Kinds = (*NUMBERS, "text", "list")  # that rows can be sorted and grouped by
+KEYS: Kinds = (*NUMBERS, "text", "list", "lists")  # that rows can be sorted and grouped by
 
 
 class _Columns:

@@ -96,9 +96,12 @@ class RulesPeriod(SequenceEngine[P]):
         names = list(measure.parameters or ())
         sets = inputs["moves"].tolist() if "sets" in measure.sources() else repeat(None)
         fixed = inputs["fixed"].tolist() if isinstance(measure, CoinPeriod) else repeat(())
-        for _, moves, coins, *values in zip(range(inputs.size), sets, fixed, *(inputs[n].tolist() for n in names)):
+        rows = inputs["row"].tolist() if "row" in measure.labels else [None] * inputs.size
+        for row, moves, coins, *values in zip(rows, sets, fixed, *(inputs[n].tolist() for n in names)):
             try:
                 game = make(moves, **dict(zip(names, values))) if names else make(moves)
+                if row is not None:
+                    vars(game)["_swept_row"] = row
                 window = game.window()
                 is_sound = type(window) is int and 0 <= window <= limits.MOVE
                 prepared = WindowGame(game, window or 0, coins) if is_sound else None

@@ -22,7 +22,7 @@ from nimsweep.measures.base import Variant
 from nimsweep.measures.value import CoinValue
 from nimsweep.measures.vectors import VectorValue
 
-V = TypeVar("V", CoinValue, VectorValue)
+V = TypeVar("V", bound=CoinValue | VectorValue)
 
 
 @dataclass

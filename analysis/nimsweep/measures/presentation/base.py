@@ -20,6 +20,7 @@ class Presentation(ABC):
     term: ClassVar[str] = "heap"  # what counts the terms of a sequence
     board: ClassVar[str] = "board"  # what grows as a density tends to its limit
     side_by_side: ClassVar[tuple[str, ...]] = ()  # labels whose values head the columns of a table of limits
+    has_vectors: ClassVar[bool] = False  # so that every list of numbers is written (4, 3), and not as a set
     set_nouns: ClassVar[Nouns] = Nouns("set", "move")  # for the key `sets`
 
     def __init__(self, measure: Measure) -> None:

@@ -22,6 +22,7 @@ class OfVectors(Presentation):
     measure: VectorMeasure
 
     set_nouns = Nouns("set", "vector")
+    has_vectors = True
 
     def vocabulary(self) -> Mapping[str, Term]:
         return VECTOR_TERMS

@@ -13,6 +13,8 @@ _OWN_PLACES = 32  # natural numbers below this, such as sizes, serve as their ow
 def _places(column: Array | Lists) -> tuple[Array, int]:
     """Return the place of each value in order, and a bound on the places."""
     if isinstance(column, Lists):
+        if isinstance(column.items, Lists):
+            column = Lists(column.offsets, _places(column.items)[0])
         rows = list(map(tuple, column.tolist()))
         order = {row: place for place, row in enumerate(sorted(set(rows)))}
         return np.array([order[row] for row in rows], np.int64), len(order)

@@ -36,7 +36,7 @@ def find_games(tables: MergedTables, spec: Figure, among: Array | None = None) -
             y, unknown = spec.y.evaluate(inputs) if spec.y else (np.array([None]), [False])
             if not unknown[0]:
                 name = wording.name(tables.sweep, row, labels)
-                games[describe(row, labels)] = Game(row, inputs, name, y.tolist()[0])
+                games[describe(row, labels)] = Game(row, inputs, name, wording.cell(tables.sweep, "y", y.tolist()[0]))
             spec.refuse_too_large(len(games))
     if not games:
         if tables.sweep.keys.keep:
@@ -50,7 +50,7 @@ def first_values(tables: MergedTables, game: Game, terms: int) -> Array:
     measure = tables.sweep.measure
     inputs = game.inputs.copy()
     for name, column in game.inputs.columns.items():
-        if name in measure.labels and isinstance(column, Lists):
+        if name in measure.labels and isinstance(column, Lists) and not isinstance(column.items, Lists):
             inputs.put(name, Lists(column.offsets, column.items.astype(np.int32)))  # as a source makes them
     variant = {key: game.row[key] for key in measure.varied()}
     blocks = []

@@ -10,7 +10,6 @@ import polars as pl
 from nimsweep.batch import Batch, Lists
 from nimsweep.expressions import Expression
 from nimsweep.inputs import InputError, plural
-from nimsweep.inputs.numbers import show
 from nimsweep.measures.presentation.figure_specs import FEW, Figure
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import statistics, wording
@@ -43,7 +42,7 @@ class _Collector:
             values, undecided = expression.evaluate(batch)
             known &= ~undecided
             if isinstance(values, Lists):
-                values = np.array([show(items) for items in values.tolist()], np.str_)
+                values = np.array([wording.listed(self.tables.sweep, key, items) for items in values.tolist()], np.str_)
             elif values.dtype == object:  # counts, which may be too large for a float
                 known &= (fits := np.asarray(abs(values) < 2**1023, bool))
                 values = np.where(fits, values, 0).astype(float)

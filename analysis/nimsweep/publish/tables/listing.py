@@ -13,8 +13,7 @@ from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.tables import notes
 from nimsweep.publish.tables.printed import Word
 from nimsweep.publish.tables.selection import select
-from nimsweep.publish.text import statistics
-from nimsweep.publish.text.notation import Ordered
+from nimsweep.publish.text import statistics, wording
 
 
 class Listing(NamedTuple):
@@ -45,10 +44,7 @@ def _cells(tables: MergedTables, batch: Batch, expression: Expression) -> list[A
         nulls = batch.null(name)
     else:
         values, nulls = expression.evaluate(batch)
-    cells = values.tolist()
-    if name in tables.sweep.columns and tables.sweep.columns[name].ordered:
-        cells = list(map(Ordered, cells))
-    return [None if null else value for value, null in zip(cells, nulls)]
+    return [None if null else wording.cell(tables.sweep, name, value) for value, null in zip(values.tolist(), nulls)]
 
 
 def _needs_proof(tables: MergedTables, names: set[str]) -> bool:

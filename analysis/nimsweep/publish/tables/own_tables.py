@@ -12,7 +12,7 @@ from nimsweep.measures.presentation.table_specs import Table
 from nimsweep.measures.vocabulary import TERMS
 from nimsweep.publish.tables import notes
 from nimsweep.publish.tables.printed import PrintedTable, Text, Typed, Word
-from nimsweep.publish.text.notation import Maths, Ordered
+from nimsweep.publish.text.notation import Maths, Ordered, VectorSet
 
 _RESULTS = PROVED | OBSERVED  # these have the same symbol in every game
 _COUNT = r"^(0|-?[1-9][0-9]{0,3999})$"
@@ -58,6 +58,8 @@ def _list_cells(frame: pl.DataFrame, column: pl.Series) -> list[Any]:
         raise _refusal(column, "a null within a list", "drop or fill it")
     if not is_nested and column.name.endswith("sequence"):
         return _words(frame, column) if column.name == "sequence" else [Word.of(cell or []) for cell in cells]
+    if is_nested and column.name == "moves":
+        return [cell and VectorSet(list(map(Ordered, cell))) for cell in cells]
     if _are_sets(lists) and column.name != "partition":
         return cells
     return [cell and Ordered(list(map(Ordered, cell)) if is_nested else cell) for cell in cells]

@@ -13,6 +13,15 @@ class Ordered(NamedTuple):
         return f"({', '.join(map(str, self.items))})"
 
 
+class VectorSet(Ordered):
+    """A set whose items are `Ordered`, such as the moves of a game on several heaps."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return f"{{{', '.join(map(str, self.items))}}}"
+
+
 class Maths(NamedTuple):
     """A symbol or a formula, as LaTeX for maths mode and as plain text."""
 

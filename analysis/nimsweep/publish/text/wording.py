@@ -1,6 +1,7 @@
 """The phrases that captions and findings share: what a column is called, which row is meant, and what was swept."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from nimsweep.batch import Row
 from nimsweep.expressions import Expression
@@ -9,7 +10,7 @@ from nimsweep.inputs import in_a_list
 from nimsweep.inputs.numbers import show
 from nimsweep.measures.base import Variant
 from nimsweep.measures.vocabulary import Term
-from nimsweep.publish.text.notation import Maths, Ordered
+from nimsweep.publish.text.notation import Maths, Ordered, VectorSet
 from nimsweep.study.comparing import Side
 from nimsweep.study.sweep import Sweep
 
@@ -57,13 +58,31 @@ def symbol(sweep: Sweep, column: str, others: Iterable[str]) -> Maths | None:
     return Maths(term.latex, term.symbol or term.latex)
 
 
+def cell(sweep: Sweep, column: str, value: Any) -> Any:
+    """Return a value of a column or an expression, marked if it is a list that is not written as a set of numbers."""
+    if not value or not isinstance(value, list):
+        return value
+    if sweep.presentation.has_vectors:
+        return VectorSet(list(map(Ordered, value))) if isinstance(value[0], list) else Ordered(value)
+    return Ordered(value) if column in sweep.columns and sweep.columns[column].ordered else value
+
+
+def listed(sweep: Sweep, column: str, value: list[Any]) -> str:
+    """Write a list in plain text."""
+    if isinstance(marked := cell(sweep, column, value), Ordered):
+        return str(marked)
+    return ", ".join(map(show, value)) if value and isinstance(value[0], list) else show(value)
+
+
 def _value(sweep: Sweep, column: str, value: object) -> str:
     """Write a cell within a sentence. A long set loses its middle."""
     if not isinstance(value, list):
         return number(value) if isinstance(value, int | float) else str(value).replace("misere", "misère")
-    text = str(Ordered(value)) if column in sweep.columns and sweep.columns[column].ordered else show(value)
+    text = listed(sweep, column, value)
     if len(text) <= _LONGEST_SET:
         return text
+    if isinstance(value[-1], list):
+        return f"{text[: text.rfind(', (', 0, _LONGEST_SET)]}, …, {Ordered(value[-1])}}}"
     start = text[: text.rindex(",", 0, _LONGEST_SET)]
     closing_bracket = text[-1]
     return f"{start}, …, {value[-1]}{closing_bracket}"

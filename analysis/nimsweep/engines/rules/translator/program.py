@@ -60,6 +60,11 @@ def _is_position(shape: Shape) -> bool:
     return first_word == NUMBER and all(isinstance(inner, Fixed) or shapes.is_single(inner) for inner in inside)
 
 
+def _along_a_row(self: VectorGame, heap: int) -> tuple[int, int]:
+    """The `start` of a game on two heaps, for the proof of a period."""
+    return heap, self._swept_row
+
+
 class _Entry(Function):
     """Writes `rules(m, task, argument)`. It returns the place of a start or of a list, or the number of marks."""
 
@@ -79,6 +84,10 @@ class _Entry(Function):
     def _start(self) -> Shape:
         game = self.context.game
         if isinstance(game, VectorGame):
+            if game.dimensions == 2:
+                with self.under(f"if task == {START}"):
+                    start = self.helper(_along_a_row, [number("argument")], {}, is_method=True)
+                    self.line(f"return {self.gathered([start], 'list', start.shape).word}")
             return Fixed((NUMBER,) * game.dimensions)
         if not isinstance(game, HeapGame):
             return _COINS
@@ -95,6 +104,11 @@ class _Entry(Function):
             if squares.item != NUMBER or squares.kind not in INDEXED:
                 raise NoJoin
             return squares
+        if isinstance(self.context.game, VectorGame):  # the length of a list of heaps is checked as the rules run
+            is_listed = isinstance(given, Many) and given.item == NUMBER and given.kind in INDEXED
+            if given not in (None, position) and not is_listed:
+                raise NoJoin
+            return position
         option = shapes.join_all([position, given]) or position
         self.widen("position", position, option.part if isinstance(option, Parts) else option)
         if isinstance(given, Parts):

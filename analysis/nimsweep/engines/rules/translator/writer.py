@@ -151,7 +151,8 @@ class Writer:
         """Return a new collection of these single values and runs of items."""
         with self.writing_to([]):  # only to learn the shapes
             samples = [piece if isinstance(piece, Value) else piece.at and piece.at("0") for piece in pieces]
-        item = shapes.join_all([item, *(sample.shape for sample in samples if sample)])
+        if not isinstance(item, Fixed):  # which each piece is converted to
+            item = shapes.join_all([item, *(sample.shape for sample in samples if sample)])
         length = self.let(" + ".join(["0", *("1" if isinstance(piece, Value) else piece.length for piece in pieces)]))
         start = self.let(f"allocate(m, {length} * {width(item)})")
         place = self.let(start)
@@ -196,6 +197,9 @@ class Writer:
             return Value(shape, value.words or ("ABSENT",))
         if isinstance(shape, Parts):
             return self._as_parts(value, shape)
+        if isinstance(shape, Fixed) and isinstance(value.shape, Many):  # only the heaps of an option come here
+            self.line(f"require({value.words[1]} == {len(shape.items)})")
+            return self.load(shape, value.words[0])
         if isinstance(shape, Fixed):
             assert isinstance(value.shape, Fixed)
             return side_by_side(list(map(self.converted, split(value, value.shape.items), shape.items)))
