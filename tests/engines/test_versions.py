@@ -33,6 +33,12 @@ SWEEPS = {
     ("octal", "density"): [{"codes": {"digits": 2}, "heaps": 300}],
     **{(game, measure): sweeps for game in ("welter", "silver-dollar") for measure, sweeps in COINS.items()},
 }
+BOARDS = {"density": {"board": "1..9"}, "value": {"board": 5}, "period": {"rows": "0..5", "terms": 9, "max_heaps": 40}}
+for measure, keys in BOARDS.items():
+    SWEEPS["wythoff", measure] = [keys | PLAYS]
+    SWEEPS["vector-subtraction", measure] = [
+        keys | PLAYS | {"sets": sets} for sets in ({"size": 2, "max": 2}, {"random": 9, "size": 4, "max": 5})
+    ]
 SWEEPS["silver-dollar", "density"] = [*COINS["density"], {"coins": "1..3", "squares": "1..8", "bag": "wins, loses"}]
 # Nim has only the plain path, which plug-ins share.
 SWEEPS["nim", "period"] = [{"max_heaps": 30, "terms": 9} | PLAYS]
@@ -50,6 +56,12 @@ DIGESTS = {
     "silver-dollar period 1": "b6823d7bdb42d536dedd",
     "silver-dollar density 1": "de28c462a5378944f99a",
     "silver-dollar value 1": "e3cafe4f9fe03dba5f13",
+    "wythoff density 1": "aea9bed034299360e46a",
+    "vector-subtraction density 1": "a02826d2613e34264850",
+    "wythoff value 1": "53d48c40b9ef6a1012ae",
+    "vector-subtraction value 1": "b4d981413b9795e2523a",
+    "wythoff period 1": "fa2a9b0be5ec8246ec6b",
+    "vector-subtraction period 1": "84b8c4a7ef2a6d2babb9",
 }
 
 

@@ -1,8 +1,9 @@
 """Large positions of the built-in games on several heaps: from the period of a row, or from Wythoff's formula."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache, partial
+from typing import Any
 
 from nimsweep.games import wythoff
 from nimsweep.games.plain import TooLarge
@@ -59,6 +60,10 @@ class WythoffHeaps(PlainVectors):
     """Outcomes and winning moves come from the formula. Values come from a table, or from the period of a low row."""
 
     takes = ()
+
+    @staticmethod
+    def read_options(given: Mapping[str, Any]) -> dict[str, Any]:
+        return {}
 
     def __init__(self, game: VectorGame, misere: bool, max_heaps: int) -> None:
         super().__init__(game, misere, max_heaps)

@@ -111,11 +111,13 @@ def test_a_run_is_published_grown_and_verified(tmp_path):
         return {
             "rows": vectors | {"measure": "period", "rows": "0..2", "groups": {"g": {"by": "moves", "max": "period"}}},
             "counts": vectors | {"board": "1..6", "keep": {"top": 1, "by": "p_count", "per": "moves"}},
+            "both": {"game": "wythoff", "board": "2..5", "compare": {"t": {"game": "t-wythoff"}}},
             "own": {"game": "t-wythoff", "measure": "value", "board": 5, "tables": {"t": {"columns": "position"}}},
         }
 
     for largest in (1, 2):
         results = nimsweep.run({"plugins": ["t-wythoff"], "sweeps": sweeps(largest)}, tmp_path)
+    assert len(list((tmp_path / "shards").glob("*-3-28.json"))) == 2  # only the new sets, in each of two sweeps
     assert len(results.groups("rows", "g")) == len(results.table("counts")) == 28
     assert r"(4,\allowbreak 3)" in (tmp_path / "tables" / "own.t.tex").read_text()
     assert r"\{(0,\allowbreak 1)," in (tmp_path / "tables" / "rows.g.tex").read_text()
