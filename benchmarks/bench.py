@@ -123,6 +123,25 @@ def own_p_count(keys: Keys) -> tuple[float, Totals]:
     return seconds, {"p_count": totals["p_count"]}
 
 
+def board_p_counts(keys: Keys) -> tuple[float, Totals]:
+    """The calls that a shard makes, for one side of each game."""
+    sweep, variant, tasks = shard_tasks(keys)
+    began = time.thread_time()
+    batches = [sweep.compute(variant, ranks) for task in tasks for ranks in task]
+    seconds = time.thread_time() - began
+    p_counts = Batch.join(batches)["p_count"]
+    return seconds, {"games": len(p_counts), "p_count": int(p_counts.sum())}
+
+
+def table_of_values(keys: Keys) -> tuple[float, Totals]:
+    """The table from which a shard or a figure would read."""
+    sweep, variant, _ = shard_tasks(keys)
+    inputs = sweep.measure.ranked().take(range(1))
+    began = time.thread_time()
+    values = sweep.engine.board(inputs, variant, keys["board"])
+    return time.thread_time() - began, {"total": int(values.sum()), "p_count": int((values == 0).sum())}
+
+
 def whole_run(keys: Keys) -> tuple[float, Totals]:
     """`nimsweep run` on two cores, by the wall clock."""
     with tempfile.TemporaryDirectory() as folder:
@@ -240,6 +259,18 @@ WORK = {
     "0.127": octal("0.127", 20),
     "0.6": octal("0.6", 19),
     "0.007": octal("0.007", 16),
+    "vectors": Work(
+        "outcomes of all sets of three vectors within 0..4, on 300 × 300",
+        "variants vectors 4 300",
+        {"game": "vector-subtraction", "sets": {"size": 3, "max": 4}, "board": 300, "values": "outcome"},
+        board_p_counts,
+    ),
+    "wythoff": Work(
+        "Wythoff's game, values on 800 × 800",
+        "variants wythoff 800",
+        {"game": "wythoff", "board": 800},
+        table_of_values,
+    ),
     "one-pass": Work(
         "plug-in: triples to 100 with one pass, proved",
         "variants pass 100",

@@ -49,6 +49,10 @@ def welter(squares: int, **keys: Any) -> Keys:
     return {"game": "welter", "measure": "value", "positions": {"size": 8, "max": squares - 1}, **keys}
 
 
+def vectors(sets: Any, side: int, **keys: Any) -> Keys:
+    return {"game": "vector-subtraction", "sets": sets, "board": side, **keys}
+
+
 CASES = {
     "terms": Case(
         "pairs to 60, with n terms", lambda n: subtraction({"size": 2, "max": 60}, terms=n), (100, 10**4, 10**5)
@@ -70,6 +74,21 @@ CASES = {
     "welter": Case("Welter values, 8 coins on n squares (10 times the rows)", welter, (12, 19, 24)),
     "welter-keep": Case(
         "the same, keeping the P-positions (11 times)", lambda n: welter(n, keep={"where": "value == 0"}), (12, 24, 31)
+    ),
+    "vectors": Case(
+        "all sets of three vectors within 0..4, outcomes on side n (10 times the cells)",
+        lambda n: vectors({"size": 3, "max": 4}, n, values="outcome"),
+        (20, 300, 949),
+    ),
+    "long-board": Case(
+        "{(1,2), (3,4), (4,6)}, nim values on side n (10 times the cells)",
+        lambda n: vectors(["(1,2), (3,4), (4,6)"], n),
+        (20, 31_623, 100_000),
+    ),
+    "wythoff": Case(
+        "Wythoff's game, largest value on side n (10 times the cells)",
+        lambda n: {"game": "wythoff", "board": n},
+        (20, 800, 2530),
     ),
 }
 

@@ -56,6 +56,15 @@ sweeps:
     keep: {top: 3, by: [outcome_period, outcome_preperiod], per: max_move}
     default_figures: [period]
 
+  vectors:
+    title: Subtraction on two heaps
+    description: A move subtracts a vector. The board falls into sectors, each with a pattern of its own.
+    game: vector-subtraction
+    sets: ["(1,5), (2,2), (3,3), (6,1)"]
+    board: 200
+    figures:
+      board: {kind: board, board: 200}
+
   welter-density:
     title: How rare P-positions are in Welter's game
     description: The P-density halves, roughly, each time that the strip passes a power of two.

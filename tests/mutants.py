@@ -20,6 +20,21 @@ ROOT = Path(__file__).parents[1]
 SECONDS = 240
 # For some tests (a file, and perhaps words for `pytest -k`) and a source file: what to replace, and with what.
 MUTANTS = {
+    ("vector_kernels: diagonals", "kernels/vectors/diagonals"): [
+        ("run.length + run.overhang", "run.length"),
+        ("simd.shift_in(bits, simd.singly(plane, source - 1))", "simd.shift_in(bits, 0)"),
+        ("step + 1 - moves[i, 0]", "step + 2 - moves[i, 0]"),
+        ("sides[middle] > max(total, later)", "sides[middle] >= max(total, later)"),
+        ("used = value + 1", "used = 1"),
+    ],
+    ("vector_kernels: queens", "kernels/vectors/queens"): [
+        ("max(0, x - 2 * y - 1)", "max(0, x - y)"),
+        ("seen[height + 1 + diagonal, word] = 0", "pass"),
+    ],
+    ("vector_kernels: row_periods", "kernels/vectors/row_periods"): [
+        ("length >= window and distance % step == 0", "length >= window"),
+        ("width - start - windows[y]", "width - windows[y]"),
+    ],
     ("subtraction_kernels: hops", "kernels/subtraction/hops"): [
         ("heap - simd.lesser(gap, skipped)", "heap - gap"),
         ("if sink and not misere:", "if sink and misere:"),

@@ -163,6 +163,8 @@ LIMITS = {
     "BITMAP_GAMES": Limit("a bitmap | {} games", lambda n: figure(kind="bitmap").refuse_too_large(n)),
     "BITMAP_HEAPS": Limit("games, {} heaps and", lambda n: figure(kind="bitmap", heaps=n).refuse_too_large(1)),
     "BITMAP_CELLS": Limit("and {} cells", lambda n: figure(kind="bitmap", heaps=n).refuse_too_large(1), 10),
+    "BOARD_PANELS": Limit("of boards | {} games", lambda n: figure(kind="board").refuse_too_large(n)),
+    "BOARD_CELLS": Limit("games with {} cells", lambda n: figure(kind="board", board=1).refuse_too_large(n), 10),
     "DRAWN_HEAPS": Limit("games of {} heaps", lambda n: figure(kind="sequence", heaps=n)),
     "FIGURE_INCHES": Limit("from 1 to {}.", lambda n: figure(kind="sequence", size=[n, 2])),
     "TABLE_BLOCKS": Limit("Up to {} blocks", lambda n: table("", "period", split=n)),

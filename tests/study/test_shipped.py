@@ -20,8 +20,15 @@ def test_the_typical_period_grows_as_the_largest_move_allowed(tmp_path):
     assert nimsweep.verify(tmp_path, sample=5, effort=10**4).ok
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["two-vectors", "three-vectors", "wythoff-rows"])
+def test_the_studies_of_two_heaps_run_and_verify(name, tmp_path):
+    nimsweep.run(name, tmp_path)
+    assert nimsweep.verify(tmp_path, sample=5, effort=10**6).ok
+
+
 @pytest.mark.parametrize(
-    "name", ["catalogue", "additive", "cubic", "zhang", "coin-densities", "one-b-c", "pure-triples"]
+    "name", ["catalogue", "additive", "cubic", "zhang", "coin-densities", "one-b-c", "pure-triples", "two-vectors"]
 )
 @pytest.mark.slow
 def test_shipped_claims_hold(name):

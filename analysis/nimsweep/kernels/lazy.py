@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from nimsweep.kernels.octal import octal_values
     from nimsweep.kernels.rules import rule_loading, rule_search, rule_table, rule_windows
     from nimsweep.kernels.subtraction import all_but, along, dense, hops, plane_sweep, returns, sieve, streams
+    from nimsweep.kernels.vectors import diagonals, queens, row_periods
 
 __all__ = [
     "all_but",
@@ -20,12 +21,15 @@ __all__ = [
     "coin_values",
     "cycles",
     "dense",
+    "diagonals",
     "hops",
     "octal_values",
     "plane_sweep",
+    "queens",
     "ranks",
     "repeats",
     "returns",
+    "row_periods",
     "rule_loading",
     "rule_search",
     "rule_table",
@@ -43,6 +47,7 @@ _PACKAGES = {
     "nimsweep.kernels.octal": ("octal_values",),
     "nimsweep.kernels.rules": ("rule_loading", "rule_search", "rule_table", "rule_windows"),
     "nimsweep.kernels.subtraction": ("all_but", "along", "dense", "hops", "plane_sweep", "returns", "sieve", "streams"),
+    "nimsweep.kernels.vectors": ("diagonals", "queens", "row_periods"),
 }
 _importing = threading.RLock()  # two threads that import numba at once can each get half of it
 

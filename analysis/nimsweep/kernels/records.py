@@ -16,6 +16,13 @@ class Sets(NamedTuple):
     offsets: Integers
 
 
+class VectorSets(NamedTuple):
+    """The moves of set i are the rows `vectors[offsets[i]:offsets[i + 1]]`, with a column for each heap."""
+
+    vectors: Integers
+    offsets: Integers
+
+
 class Rules(NamedTuple):
     nim: bool  # whether nim values are wanted, or only outcomes
     sink: bool

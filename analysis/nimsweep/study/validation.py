@@ -88,6 +88,10 @@ def _check_figure(sweep: Sweep, figure: Figure) -> None:
         columns.expect(key, expression, KEYS if names_rows else NUMBERS)
     if figure.of_sequences and sweep.presentation.terms_to_draw({}) is None:
         raise Misplaced(("kind",), "draws sequences, which only periods and the densities of heap games have")
+    if figure.kind == "board" and sweep.presentation.side_to_draw() is None:
+        raise Misplaced(("kind",), "draws boards, which only games on two heaps have")
+    if figure.kind == "board" and figure.color and sweep.measure.only_outcomes():
+        raise Misplaced(("color",), "shows values, which are not computed with `values: outcome`", "remove one")
     if figure.wrap == "period" and not sweep.measure.cycle_columns():
         raise Misplaced(("wrap",), "needs `measure: period`", "give a number")
 

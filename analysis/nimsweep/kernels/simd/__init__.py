@@ -273,6 +273,11 @@ def smallest(b: ir.IRBuilder, out: ir.Type, x: ir.Value) -> ir.Value:
     return resize(b, call(b, "vector.reduce.umin.{}", x.type, x.type.element, x), out)
 
 
+@_primitive(lambda x: types.int64)
+def lane_sum(b: ir.IRBuilder, out: ir.Type, x: ir.Value) -> ir.Value:
+    return resize(b, call(b, "vector.reduce.add.{}", x.type, x.type.element, x), out)
+
+
 @_primitive(_first)
 def reverse(b: ir.IRBuilder, out: ir.Type, word: ir.Value) -> ir.Value:
     """The bits of one integer in reverse order."""

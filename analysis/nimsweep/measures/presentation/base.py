@@ -62,6 +62,10 @@ class Presentation(ABC):
         """Return how many terms show a row's sequence well, or None if the rows have no sequence."""
         return None
 
+    def side_to_draw(self) -> int | None:
+        """Return the side of a board that shows a game well, or None if the games have no board to draw."""
+        return None
+
     def headline_rows(self) -> Row:
         """Return the column values of the rows that findings should speak of, if not all."""
         return {}

@@ -15,7 +15,8 @@ FEW = 9  # classes that a legend can tell apart; more numbers than this get a co
 BITMAP_HEAPS = 200  # by default
 _OF_COLUMNS = ("scatter", "line", "histogram", "heatmap")
 _ONLY_IN = {  # the kinds in which a key has a meaning
-    **dict.fromkeys(("source", "x", "color", "colorlog"), _OF_COLUMNS),
+    **dict.fromkeys(("source", "x", "colorlog"), _OF_COLUMNS),
+    "color": (*_OF_COLUMNS, "board"),
     **dict.fromkeys(("xlog", "ylog"), (*_OF_COLUMNS, "sequence")),
     **dict.fromkeys(("group", "slope"), ("line",)),
     "y": ("scatter", "line", "heatmap", "bitmap"),
@@ -23,6 +24,7 @@ _ONLY_IN = {  # the kinds in which a key has a meaning
     "bins": ("histogram",),
     "heaps": ("bitmap", "sequence"),
     "wrap": ("sequence",),
+    "board": ("board",),
 }
 
 
@@ -44,7 +46,7 @@ Ends = Annotated[tuple[float, float], _pair("the two ends of the axis, such as [
 class Figure(Strict):
     """A figure of a sweep's rows."""
 
-    kind: Literal["scatter", "line", "histogram", "heatmap", "bitmap", "sequence"] = "scatter"
+    kind: Literal["scatter", "line", "histogram", "heatmap", "bitmap", "sequence", "board"] = "scatter"
     source: str | None = Field(None, alias="from")  # a group
     x: Expression | None = None
     y: Expression | None = None
@@ -69,6 +71,7 @@ class Figure(Strict):
     ylim: Ends | None = None
     heaps: Annotated[int, *number(1, limits.DRAWN_HEAPS)] | None = None
     wrap: Annotated[int | Literal["period"], *number_or("period", 2, limits.DRAWN_HEAPS)] | None = None
+    board: Annotated[int, *number(1, limits.BOARD_SIDE)] | None = None  # its side
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -76,7 +79,9 @@ class Figure(Strict):
             if getattr(self, key) and self.kind not in kinds:
                 place = (type(self).model_fields[key].alias or key,)
                 raise Misplaced(place, f"has no meaning in a {self.kind} figure", "remove it, or change `kind`")
-        if not self.x and not self.of_sequences:
+        if self.kind == "board" and self.color and self.color.text != "value":
+            raise Misplaced(("color",), "can only be `value` in a board figure", "leave it out for the P-positions")
+        if not self.x and self.kind in _OF_COLUMNS:
             raise Misplaced(("x",), "is missing; add it")
         if not self.y and self.kind in ("scatter", "line", "heatmap"):
             raise InputError(f"a {self.kind} figure needs `y`")
@@ -100,7 +105,12 @@ class Figure(Strict):
         return self.kind in ("bitmap", "sequence")
 
     def refuse_too_large(self, games: int) -> None:
-        """Raise `InputError` if the sequences of so many games cannot be drawn."""
+        """Raise `InputError` if the sequences or the boards of so many games cannot be drawn."""
+        if self.kind == "board" and games > limits.BOARD_PANELS:
+            raise InputError(f"would draw more than {limits.BOARD_PANELS} boards; choose some with `where`")
+        if self.board and games * self.board**2 > limits.BOARD_CELLS:
+            most = f"its boards may have {limits.BOARD_CELLS:,} cells in all"
+            raise InputError(f"is too large to draw, as {most}; lower `board`, or narrow `where`")
         if self.kind == "sequence" and games > limits.SEQUENCE_PANELS:
             hint = "choose one with `where`, or use `kind: bitmap`"
             raise InputError(f"would draw more than {limits.SEQUENCE_PANELS} games; {hint}")
@@ -114,6 +124,8 @@ class Figure(Strict):
     def expressions(self) -> dict[str, Expression]:
         """Return the expressions that are given, by their keys."""
         keys = ("x", "y", "low", "high", "color", "group", "where")
+        if self.kind == "board":  # its `color` names no column
+            return {"where": self.where} if self.where else {}
         return {key: value for key in keys if (value := getattr(self, key))}
 
 

@@ -14,6 +14,7 @@ from nimsweep.measures.vocabulary import VECTOR_TERMS, Term
 from nimsweep.sources.base import Nouns
 
 _LISTED_ROWS = 60  # in a default table
+_DRAWN_SIDE = 100  # by default, unless the sweep has a smaller board
 
 
 class OfVectors(Presentation):
@@ -26,6 +27,16 @@ class OfVectors(Presentation):
 
     def vocabulary(self) -> Mapping[str, Term]:
         return VECTOR_TERMS
+
+    def _side(self) -> int:
+        """Return the side of the sweep's largest board."""
+        return _DRAWN_SIDE
+
+    def side_to_draw(self) -> int | None:
+        return min(self._side(), _DRAWN_SIDE) if self.measure.heaps == 2 else None
+
+    def _board_figure(self, color: str | None = None) -> dict[str, AnyFigure]:
+        return {"board": figure(kind="board", color=color)} if self.side_to_draw() else {}
 
     def _game_columns(self) -> list[str]:
         """Return the columns that name a game."""
@@ -40,6 +51,9 @@ class OfVectorDensities(OfVectors):
     """Counts on a board, which are drawn against its side."""
 
     measure: VectorDensity
+
+    def _side(self) -> int:
+        return self.measure.board[-1]
 
     def subject(self) -> str:
         return "The number of P-positions in"
@@ -61,7 +75,7 @@ class OfVectorDensities(OfVectors):
 
     def figures(self) -> dict[str, AnyFigure]:
         sides = self.measure.board
-        figures: dict[str, AnyFigure] = {}
+        figures = self._board_figure()
         if len(sides) > 1:
             wide = sides[-1] >= 8 * sides[0]
             figures["p-density"] = Curves("board", "p_density", xlog=wide, ylog=wide and not self.measure.sets)
@@ -73,6 +87,9 @@ class OfVectorDensities(OfVectors):
 class OfVectorValues(OfVectors):
     measure: VectorValue
 
+    def _side(self) -> int:
+        return self.measure.board
+
     def subject(self) -> str:
         return "The Grundy values and the winning moves in"
 
@@ -80,7 +97,7 @@ class OfVectorValues(OfVectors):
         return [self._boards_in_words(self.measure.board), *super().inputs_words()]
 
     def figures(self) -> dict[str, AnyFigure]:
-        return {"value-distribution": Binned("value")}
+        return self._board_figure("value") | {"value-distribution": Binned("value")}
 
 
 class OfVectorPeriods(OfVectors, OfPeriods):

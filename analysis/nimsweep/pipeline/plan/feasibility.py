@@ -32,7 +32,7 @@ def _refuse_too_many_groups(sweep: Sweep, rows: float) -> None:
 
 
 def _refuse_large_figures(sweep: Sweep, games: float) -> None:
-    if sweep.keys.keep or sweep.measure.is_filtered():
+    if sweep.keys.keep or sweep.measure.is_filtered() or sweep.measure.unit == "position":
         games = 1
     for name, figure in sweep.keys.figures.items():
         with at("figures", name):

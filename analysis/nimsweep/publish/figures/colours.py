@@ -75,6 +75,10 @@ class ValuePalette:
         self._outcomes = outcomes
         self._scale = ScalarMappable(Normalize(0, largest)) if largest >= FEW else None
 
+    @property
+    def has_bar(self) -> bool:
+        return self._scale is not None
+
     def image(self, values: Array) -> Array:
         """Return the RGBA of each value, in bytes. A value of -1 leaves its cell blank."""
         fills = (255 * to_rgba_array(_FILLS)).astype(np.uint8)

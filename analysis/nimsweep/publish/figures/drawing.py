@@ -3,6 +3,7 @@
 from nimsweep.measures.presentation.figure_specs import AnyFigure, Binned, Curves, Figure, Gallery, Limits, Tiles
 from nimsweep.publish.figures import (
     bitmaps,
+    boards,
     canvas,
     curves,
     distributions,
@@ -22,6 +23,8 @@ def _by_kind(tables: MergedTables, spec: Figure, is_default: bool) -> Drawn:
         drawn = bitmaps.draw(tables, spec)
     elif spec.kind == "sequence":
         drawn = sequence_pictures.draw(tables, spec)
+    elif spec.kind == "board":
+        drawn = boards.draw(tables, spec, is_default)
     else:
         drawn = plots.draw(tables.of(spec.source), spec)
     if is_default and len(drawn.data) < 2:

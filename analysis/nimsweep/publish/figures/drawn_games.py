@@ -20,6 +20,12 @@ class Game(NamedTuple):
     y: Any  # its value of a bitmap's `y`, or None
 
 
+def no_game_to_draw(tables: MergedTables) -> InputError:
+    if tables.sweep.keys.keep:
+        return InputError("has no game to draw, as no kept row meets `where`; widen it, or `keep`")
+    return InputError("has no game to draw, as no row meets `where`; widen it")
+
+
 def find_games(tables: MergedTables, spec: Figure, among: Array | None = None) -> list[Game]:
     """Return the games whose rows match `where`, each once, or those of the rows with the numbers `among`."""
     measure = tables.sweep.measure
@@ -39,9 +45,7 @@ def find_games(tables: MergedTables, spec: Figure, among: Array | None = None) -
                 games[describe(row, labels)] = Game(row, inputs, name, wording.cell(tables.sweep, "y", y.tolist()[0]))
             spec.refuse_too_large(len(games))
     if not games:
-        if tables.sweep.keys.keep:
-            raise InputError("has no game to draw, as no kept row meets `where`; widen it, or `keep`")
-        raise InputError("has no game to draw, as no row meets `where`; widen it")
+        raise no_game_to_draw(tables)
     return list(games.values())
 
 
