@@ -1,4 +1,4 @@
-# A tour of nimsweep: subtraction games, Welter's game and the silver dollar.
+# A tour of nimsweep: subtraction games on one heap and on two, Welter's game and the silver dollar.
 title: A tour of subtraction games and coin games
 sweeps:
   triples:

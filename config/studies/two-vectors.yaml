@@ -12,11 +12,11 @@ sweeps:
     let:
       dx: moves[0][0] + moves[1][0]
       dy: moves[0][1] + moves[1][1]
-      shifts: min(position[0] // dx if dx else 30, position[1] // dy if dy else 30)
+      shifts: min(position[0] // dx if dx > 0 else 30, position[1] // dy if dy > 0 else 30)
       x: position[0] - shifts * dx
       y: position[1] - shifts * dy
-      a_fits: min(x // moves[0][0] if moves[0][0] else 30, y // moves[0][1] if moves[0][1] else 30)
-      b_fits: min(x // moves[1][0] if moves[1][0] else 30, y // moves[1][1] if moves[1][1] else 30)
+      a_fits: min(x // moves[0][0] if moves[0][0] > 0 else 30, y // moves[0][1] if moves[0][1] > 0 else 30)
+      b_fits: min(x // moves[1][0] if moves[1][0] > 0 else 30, y // moves[1][1] if moves[1][1] > 0 else 30)
     checks:
       theorem: (value == 0) == (a_fits % 2 == 0 and b_fits % 2 == 0)
     default_figures: false
