@@ -131,10 +131,10 @@ STRIP = {"game": "silver-dollar", "measure": "density", "coins": 1}
 WYTHOFF = {"game": "wythoff"}
 LIMITS = {
     "DIMENSIONS": Limit("heaps | up to {} heaps", lambda n: parse(vector_subtraction([[[1] * n]], board=2))),
-    "BOARD_SIDE": Limit("a side of {},", lambda n: parse(vector_subtraction(["(1,1)"], board=n)), 1000),
+    "BOARD_SIDE": Limit("a side of {},", lambda n: parse(vector_subtraction(["(1,1)"], board=n))),
     "BOARD_POSITIONS": Limit("{} positions on a board", lambda n: parse(WYTHOFF | {"board": 1 + isqrt(n - 1)}), 100),
     "BOARDS": Limit("and {} sides", lambda n: parse(WYTHOFF | {"board": f"1..{n}"}), 10),
-    "BOARD_ROW": Limit("rows up to {} |", lambda n: parse(WYTHOFF | {"measure": "period", "rows": n}), 10),
+    "BOARD_ROW": Limit("rows up to {} |", lambda n: parse(WYTHOFF | {"measure": "period", "rows": n})),
     "WYTHOFF_TABLE": Limit("(x + 1)(y + 1) ≤ {},", lambda n: has_a_value(isqrt(n - 1), isqrt(n) - 1), 1600),
     "WYTHOFF_ROW": Limit("heap is at most {}.", lambda n: has_a_value(10**100, n), 5),
     "MOVE": Limit("a square in a position | {};", lambda n: parse(subtraction([[n]]))),
