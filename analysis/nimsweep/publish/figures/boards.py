@@ -74,7 +74,9 @@ def _panels(games: list[Game], width: str) -> tuple[StyledFigure, list[Axes], fl
     inches = (canvas.INCHES[width] - _MARGIN) / across
     titles = [_title(game.name, inches) for game in games]
     lines = max(len(title.splitlines()) for title in titles)
-    height = down * (inches + _TITLE_LINE * lines) + _MARGIN * (2 if len(games) % across else 1)  # a gap needs an axis
+    height = down * (inches + _TITLE_LINE * lines) + _MARGIN * (
+        2 if len(games) % across else 1.2
+    )  # a gap needs an axis
     figure = StyledFigure(figsize=(canvas.INCHES[width], height), layout="compressed")
     axes = list(figure.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel())
     for spare in axes[len(games) :]:
