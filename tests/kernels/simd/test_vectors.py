@@ -63,6 +63,7 @@ def test_another_processor(processor, tmp_path):
         ROOT / "tests/engines/subtraction/test_infinite.py",
     ]
     files.append(ROOT / "tests/kernels/subtraction/test_subtraction_kernels.py")
+    files.append(ROOT / "tests/kernels/vectors/test_vector_kernels.py")
     command = [sys.executable, "-c", script, "-x", "-p", "no:cacheprovider", "-k", chosen, *files]
     done = subprocess.run(command, env=os.environ | {"NIMSWEEP_CACHE": str(tmp_path)}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
