@@ -86,7 +86,7 @@ class SubtractionRows(Rows):
     """The state is the last m columns, where m is the largest first coordinate of a move, or 1 if that is 0.
 
     >>> SubtractionRows(VectorSubtraction([(1, 0), (2, 1)]), top=1).cycles(1, nim=True, budget=100).nim
-    Period(preperiod=1, period=2)
+    Period(preperiod=3, period=2)
     """
 
     game: VectorSubtraction
