@@ -111,6 +111,12 @@ def test_a_run_is_published_grown_and_verified(tmp_path):
         return {
             "rows": vectors | {"measure": "period", "rows": "0..2", "groups": {"g": {"by": "moves", "max": "period"}}},
             "counts": vectors | {"board": "1..6", "keep": {"top": 1, "by": "p_count", "per": "moves"}},
+            "fit": {
+                "game": "vector-subtraction",
+                "sets": ["(1,2), (2,1)", "(0,1)"],
+                "board": "1..40",
+                "fit": ["p_count"],
+            },
             "both": {"game": "wythoff", "board": "2..5", "compare": {"t": {"game": "t-wythoff"}}},
             "own": {"game": "t-wythoff", "measure": "value", "board": 5, "tables": {"t": {"columns": "position"}}},
         }
@@ -121,5 +127,6 @@ def test_a_run_is_published_grown_and_verified(tmp_path):
     assert len(results.groups("rows", "g")) == len(results.table("counts")) == 28
     assert r"(4,\allowbreak 3)" in (tmp_path / "tables" / "own.t.tex").read_text()
     assert r"\{(0,\allowbreak 1)," in (tmp_path / "tables" / "rows.g.tex").read_text()
+    assert r"(2,\allowbreak 1)\}$ & $1/3$" in (tmp_path / "tables" / "fit.limits.tex").read_text()
     assert nimsweep.verify(tmp_path).ok
     assert nimsweep.verify(tmp_path, run_plugins=True).ok

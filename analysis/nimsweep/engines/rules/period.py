@@ -18,7 +18,7 @@ from nimsweep.engines.rules.translator.program import Program
 from nimsweep.games import periods
 from nimsweep.games.guarded import GuardedSolver
 from nimsweep.games.plain import UNLIMITED, TooLarge
-from nimsweep.games.ruleset import traits
+from nimsweep.games.ruleset import Ruleset, traits
 from nimsweep.games.window_proofs import NEAR_HEAPS, CoinSequence, HeapSequence, WindowProof
 from nimsweep.inputs import Misplaced, limits
 from nimsweep.kernels.records import Periods
@@ -92,7 +92,7 @@ class RulesPeriod(SequenceEngine[P]):
         """Yield None for a game that is Python's to prove, or to find fault with. This is on the way of every game."""
         measure = self.measure
         choices = {key: variant[key] for key in traits(measure.game).choices if key in variant}
-        make = partial(measure.game, **choices)
+        make: Callable[..., Ruleset] = partial(measure.game, **choices)
         names = list(measure.parameters or ())
         sets = inputs["moves"].tolist() if "sets" in measure.sources() else repeat(None)
         fixed = inputs["fixed"].tolist() if isinstance(measure, CoinPeriod) else repeat(())

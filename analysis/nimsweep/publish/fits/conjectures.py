@@ -102,7 +102,12 @@ def _sentence(result: Result) -> str:
         return f"The {subject}{comma} is known at {have}, and a fit needs {FEWEST_POINTS} or more."
     if not result.fit:
         return f"No formula in {result.parameter} fits the {subject}{comma} with enough values to confirm it."
-    subject += comma if result.symbol.text == result.parameter else f", on {result.symbol.text} {result.parameter},"
+    if result.symbol.text == result.parameter:
+        subject += comma
+    elif result.parameter.endswith("s"):  # as in "on n squares"
+        subject += f", on {result.symbol.text} {result.parameter},"
+    else:
+        subject += f", with {result.symbol.text} for {result.parameter},"
     cases = [f"{formula.text} {condition.text}".strip() for formula, condition in _cases(result.fit, result.symbol)]
     shown = "; ".join(cases) if len(cases) <= 6 else f"one of {len(cases)} polynomials, modulo {result.fit.modulus}"
     limit = "" if result.limit is None else f" Then the P-density tends to {result.limit}."

@@ -42,6 +42,7 @@ def default_table(
     if used and tables.group is None:
         names = [names[i] for i in used]
         rows = [[row[i] for i in used] for row in rows]
+    rows = [[wording.cell(tables.sweep, name, value) for name, value in zip(names, row)] for row in rows]
     symbols = [_symbol(tables, name, names) for name in names]
     explained = [(symbol, name) for symbol, name in zip(symbols, names) if symbol and symbol.text != name]
     text: Text = [caption]

@@ -69,10 +69,7 @@ def table(tables: MergedTables, quantity: str) -> PrintedTable:
         notes.append(f"Where it says at least, {rival} may beat the record.")
     names = _columns(tables, quantity, holders)
     rows = [
-        [
-            AtLeast(row[name]) if name == quantity and row["unproved"] else wording.cell(sweep, name, row[name])
-            for name in names
-        ]
+        [AtLeast(row[name]) if name == quantity and row["unproved"] else row[name] for name in names]
         for row in holders.to_dicts()
     ]
     return default_table(tables, _caption(tables, quantity), names, rows, notes)
