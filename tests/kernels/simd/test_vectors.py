@@ -53,6 +53,7 @@ def test_another_processor(processor, tmp_path):
     chosen = "operations or test_hops"
     if processor != "other":  # whose words are as wide as those of AVX2
         chosen += " or unlike_sets or across_chunks or test_returns or (test_dense and wall)"
+    chosen += " or diagonals_give or queens_give"
     script = (
         "import sys, pytest; from nimsweep.kernels.simd import lowering;"
         f"lowering.AVX512, lowering.AVX2 = {flags}; sys.exit(pytest.main(sys.argv[1:]))"

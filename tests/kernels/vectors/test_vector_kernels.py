@@ -134,3 +134,14 @@ def test_row_periods_of_wythoffs_game():
     assert found.preperiod.tolist() == [0, 0, 0, 8, 9, 27, 37, 92, 102, 127, 224, 277, 347]
     assert found.period.tolist() == found.saltus.tolist() == [1, 3, 3, 6, 12, 24, 12, 24, 24, 24, 24, 48, 48]
     assert found.outcome_preperiod.tolist()[:6] == [1, 3, 2, 6, 8, 4]
+
+
+def test_row_periods_need_all_lower_rows_to_return_at_the_same_distance():
+    table = np.array([[0, 1, 0, 1, 0, 1], [5, 4, 3, 2, 1, 1]], np.int32)
+    assert row_periods.prove(table, np.ones(2, np.int64), 0)[1] == 1
+
+
+def test_diagonals_read_nothing_stale_where_a_long_move_does_not_fit():
+    moves = np.array([(0, 1, 0), (1, 2, 0), (130, 0, 0)])
+    first, second = diagonals.values(moves, (400, 640, 2), True, False)
+    assert np.array_equal(first, second)
