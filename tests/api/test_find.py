@@ -18,6 +18,7 @@ from nimsweep.pipeline.plan import workload
 from support import COUNTS, NIMSWEEP, TRIPLES, gone, subtraction, wait_for
 
 ONE_PAIR_A_ROW = {"family": "a, a + 1", "for": {"a": "1..40"}}
+VECTOR_SAMPLES = {"random": 8, "size": "k", "max": 3, "for": {"k": "2..3"}}
 
 
 @pytest.fixture(params=[(1, False), (3, True)], ids=["one core", "three cores and tiny batches"])
@@ -42,6 +43,8 @@ def cores(request, monkeypatch):
         ({"game": "octal", "codes": {"digits": 2}, "max_heaps": 300}, "period > 3"),
         (COUNTS | {"coins": "2..4"}, "p_count > 3"),
         (TRIPLES, "len(winning_moves) == 3"),
+        ({"game": "wythoff", "measure": "value", "board": 9}, "value == 3"),
+        ({"game": "vector-subtraction", "sets": VECTOR_SAMPLES, "board": [4, 6]}, "p_density > 0.5"),
     ],
 )
 def test_they_are_the_first_of_the_table(keys, condition, cores):
@@ -148,7 +151,12 @@ def test_the_command(cli, capsys):
     assert "code 0.07" in cli("find", "period == 34", "--game", "octal", "--code", "{digits: 2}")
     assert main(["find", "period == 1", "--sets", "{max: 3}"]) == 1
     out, err = capsys.readouterr()
-    assert not out and "no row" in err
+    assert not out and "no row" in err and "in 7 sets" in err
+
+
+def test_a_game_without_sets_is_not_called_a_set(capsys):
+    assert main(["find", "p_count > 99", "--game", "wythoff", "--key", "board=1..5"]) == 1
+    assert "in 1 game" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -156,6 +164,8 @@ def test_the_command(cli, capsys):
     [
         (["perod > 3"], "did you mean 'period'"),
         (["moves"], "a list"),
+        (["sequence[0] == 0"], "add `terms: period`"),
+        (["proved", "--code", "0.07"], "--game octal"),
         (["period > 3", "--values", "outcome"], "not computed"),
         (["proved", "--count", "0"], "out of range"),
         (["proved", "--key", "keep={top: 1, by: period}"], "no meaning in a search"),

@@ -58,6 +58,8 @@ def test_the_width_and_style_files(tmp_path):
         figure = plot()
     assert int.from_bytes(saved(figure, "png")[16:20]) == 7 * 50
     mine.write_text("font.sise: 3")
+    with pytest.raises(nimsweep.InputError, match="by its path"), nimsweep.style([mine]):
+        pass
     with pytest.raises(nimsweep.InputError, match="mplstyle:1"), nimsweep.style(mine):
         plot()
 

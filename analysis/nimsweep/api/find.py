@@ -114,7 +114,7 @@ def _scans(search: Search, workers: Workers) -> Generator[Scan, None, None]:
 def _news(search: Search, findings: Findings) -> str:
     """Say how far a search has come."""
     measure = search.sweep.measure
-    words = f"searched {findings.ranks:,} of {plural(sum(map(len, measure.ranked().spans())), measure.unit)}"
+    words = f"searched {findings.ranks:,} of {plural(sum(map(len, measure.ranked().spans())), measure.rank_noun())}"
     if findings.last_row:
         words += f", up to {findings.last_row}"
     words += f"; found {findings.found:,} of {search.wanted:,}"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
-from nimsweep.inputs import choice
+from nimsweep.inputs import InputError, choice
 from nimsweep.publish.figures import canvas, own_plots
 from nimsweep.study.styles import read_style, settings_of
 
@@ -19,6 +19,8 @@ def style(*files: str | PathLike[str], width: str = "column") -> Iterator[None]:
     choice("width", width, canvas.INCHES)
     settings: dict[str, str] = {}
     for file in files:
+        if not isinstance(file, str | PathLike):
+            raise InputError("give each style file by its path, as in style('journal.mplstyle', 'mine.mplstyle')")
         settings |= settings_of(read_style(Path(file).expanduser()))
     with own_plots.styled(width, settings):
         yield

@@ -28,6 +28,8 @@ def _keys(args: Namespace) -> Json:
     typed = [(key, getattr(args, name), f"--{name.replace('_', '-')}") for name, key in _KEY_OF_FLAG.items()]
     if args.game is not registry.DEFAULT:
         typed.append(("game", args.game, "--game"))
+    elif args.code and not args.plugin:
+        raise InputError("--code is for octal games; add --game octal")
     for word in args.key or ():
         key, equals, text = word.partition("=")
         if not equals:
@@ -72,7 +74,7 @@ def find_command(args: Namespace) -> int:
         print(json.dumps(row) if args.json else _in_words(row, search.sweep))
     if not findings.is_complete:
         rows = f"only {plural(findings.found, 'row')}" if findings.found else "no row"
-        among = plural(findings.ranks, search.sweep.measure.unit)
+        among = plural(findings.ranks, search.sweep.measure.rank_noun())
         complain(f"found {rows} with {search.condition.text}, in {among}")
     return 0 if findings.found else 1
 

@@ -278,6 +278,11 @@ class Measure(Strict):
     def name_inputs(self, inputs: Batch) -> None:
         """Add the labels that are made from the inputs, and not listed by their source."""
 
+    def rank_noun(self) -> str:
+        """Return what one rank is called. A set with its parameters is a game, as is a rank with no set."""
+        is_a_game = self.unit == "set" and (self.parameters or "sets" not in self.sources())
+        return "game" if is_a_game else self.unit
+
     def rows_per_rank(self) -> int:
         return 1
 

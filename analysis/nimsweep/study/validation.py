@@ -28,12 +28,15 @@ class _Columns:
                 choice("group", group, sweep.keys.groups)
         self._schema = sweep.layout(group).schema
         self._unmeasured = sweep.unmeasured() if group is None else set()
+        self._lacks_terms = group is None and bool(sweep.measure.cycle_columns()) and "sequence" not in self._schema
 
     def expect(self, key: str, expression: Expression | None, kinds: Kinds | None = None) -> None:
         """Refuse an expression that is not of one of these kinds, or that reads a column which is not computed."""
         if expression is None:
             return
         with at(key):
+            if self._lacks_terms and "sequence" in expression.names:
+                raise InputError("`sequence` is a column only with `terms`; add `terms: period`, or a number of terms")
             kind = expression.kind(self._schema)
             if kinds and kind not in kinds:
                 found = {"float": "a fraction", "text": "text"}.get(kind, "a list" if "list" in kind else "a number")

@@ -163,6 +163,7 @@ def test_the_limit_does_not_depend_on_the_shards(pieces, tmp_path, monkeypatch):
         ({"quantile": {"q": "period"}}, "a share"),
         ({"quantile": ["period", 0.5]}, "a name"),
         ({"median": "moves"}, "a list"),
+        ({"distinct": "sequence"}, "add `terms: period`"),
         ({"median": {"m": "period"}, "distinct": {"m": "period"}}, "already a column"),
     ],
 )
@@ -184,10 +185,17 @@ def test_a_table_says_what_they_are_and_what_they_leave_out(tmp_path):
         "tables": {"t": {"from": "g", "columns": ["p99"], "caption": "x"}},
     }
     tables = MergedTables(Folder(tmp_path), reduce_to_tables(keys, tmp_path, 2))
-    unproved = f"leave out {sum(not row['proved'] for row in computed(SWEEP))} sets"
+    unproved = f"leave out {sum(not row['proved'] for row in computed(SWEEP))} rows"  # each set has two
     notes = " ".join(contents.default_tables(tables)["g"].notes)
     assert "median of the period" in notes and "99th percentile" in notes and unproved in notes
     assert unproved in " ".join(contents.users_table(tables, "t").notes)
+
+
+def test_a_group_without_keys_prints_its_one_row(tmp_path):
+    keys = subtraction([[1], [2], [3], [2, 5, 7, 99]], max_heaps=50, groups={"g": {"median": "period"}})
+    printed = contents.default_tables(MergedTables(Folder(tmp_path), reduce_to_tables(keys, tmp_path)))["g"]
+    assert printed.rows == [[4, 4]]
+    assert "leave out 1 set," in " ".join(printed.notes)
 
 
 @pytest.mark.parametrize("keep", [{}, {"keep": KEEP}])

@@ -38,11 +38,9 @@ class Presentation(ABC):
         measure = self.measure
         if measure.rows_per_rank() > 1 or measure.unit == "count":
             return "row"
-        if measure.unit == "set" and (measure.parameters or "sets" not in measure.sources()):
-            return "game"
         if measure.unit == "position" and measure.games():  # then a position has a row for each game
             return "row"
-        return measure.unit
+        return measure.rank_noun()
 
     def inputs_words(self) -> list[str]:
         """Say what is swept, in phrases that can follow "for"."""

@@ -88,7 +88,9 @@ def slices(table: pl.LazyFrame, step: int) -> Iterator[pl.DataFrame]:
 def read_batches(table: pl.LazyFrame, layout: Layout, names: set[str]) -> Iterator[Batch]:
     """Yield a stored table a slice at a time, with just those of its columns that are named or are labels."""
     long_lists = any(layout.schema.get(name) in ("list", "lists") for name in names - set(layout.labels))
-    table = table.select(name for name in table.collect_schema() if name in names or name in layout.labels)
+    stored = table.collect_schema().names()
+    wanted = [name for name in stored if name in names or name in layout.labels]
+    table = table.select(wanted or stored[0])  # a frame with no column has no rows
     for frame in slices(table, rows_in_a_group(layout) if long_lists else _SLICE_ROWS):
         yield to_batch(frame, layout.schema, layout.labels)
 

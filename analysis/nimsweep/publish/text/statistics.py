@@ -117,7 +117,7 @@ def caveats(tables: MergedTables, shown: Collection[str]) -> list[str]:
     for text in dict.fromkeys(statistic.expression.text for statistic in statistics):
         if text in left_out:
             missing.setdefault(left_out[text], []).append(wording.noun(sweep, text))
-    unit = sweep.presentation.row_noun()
+    unit = "row" if sweep.varied else sweep.presentation.row_noun()  # a set has a row for each rule and play
     notes = [
         f"The statistics leave out {plural(rows, unit)}, over all groups, with no known {' or '.join(nouns)}."
         for rows, nouns in missing.items()
