@@ -132,6 +132,16 @@ def test_a_long_search_in_short_batches_goes_to_other_processes(keys, condition,
     assert len(expected) and nimsweep.find(condition, 30, cores=2, **keys).equals(expected) and not caplog.text
 
 
+@pytest.mark.slow
+def test_the_rows_of_vector_games_go_to_other_processes(monkeypatch, caplog):
+    keys = {"game": "vector-subtraction", "sets": {"size": 2, "max": 4}, "measure": "period", "rows": "0..2"}
+    question = finding.read_search("period > 6", 1, (), keys)
+    assert not finding._suits_threads(question, next(search.stretches(question.sweep)))
+    expected = nimsweep.find("period > 6", 30, cores=1, **keys)
+    monkeypatch.setattr(in_process, "PROCESS_SECONDS", 0)
+    assert len(expected) and nimsweep.find("period > 6", 30, cores=2, **keys).equals(expected) and not caplog.text
+
+
 def test_the_command(cli, capsys):
     assert cli("find", "period > 20", "--sets", "{max: 40}").startswith("{2, 5, 7}")
     flags = [

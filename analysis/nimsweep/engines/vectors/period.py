@@ -85,6 +85,13 @@ class RowPeriods(TableEngine[VectorPeriod]):
 
 
 class SubtractionRowPeriods(RowPeriods):
+    def compiled(self) -> bool:
+        """Return False. Between its short kernels each game spends longer in Python, where threads would queue."""
+        return False
+
+    def has_kernels(self) -> bool:
+        return True
+
     def _windows(self, moves: Array) -> Array:
         return np.full(self._height, max(1, moves[:, 0].max()))
 
