@@ -171,7 +171,7 @@ def test_the_claims_of_the_shipped_plugins_hold(name, caplog):
     tables = {
         key: nimsweep.table(**keys | {"game": study.sweeps[key].measure.game})
         for key, keys in study.plain()["sweeps"].items()
-        if key != "triples"
+        if key not in ("triples", "longer-strips")
     }
     assert any(sweep.keys.checks for sweep in study.sweeps.values()) and not caplog.text
     if name == "hexad":

@@ -198,7 +198,7 @@ class Function(Names):
 
     def translate(self, parameters: Mapping[str, Shape]) -> Translated:
         """Add this function to the program's text."""
-        name = f"{self.tree.name}_{len(self.context.functions)}"
+        name = f"{self.tree.name}_as_{len(self.context.functions)}"  # a variable ends in two numbers
         self.locals |= parameters.keys()
         self.variables = {parameter: Variable(shape) for parameter, shape in parameters.items()}
         words = [word for parameter, shape in parameters.items() for word in self.storage(parameter, shape)]
