@@ -195,10 +195,10 @@ MUTANTS = {
     ],
     ("translator: refused", "engines/rules/translator/names"): [("variable._replace(owns=False)", "variable")],
     ("translator: seeds0 and not compiled", "engines/rules/translator/calls"): [("{length} - 1 - {index}", "{index}")],
-    ("translator: one_trace", "engines/rules/translator/expressions"): [("self.note(a.word, b.word)", "pass")],
+    ("paths: fault_gets", "engines/rules/translator/expressions"): [("self.note(a.word, b.word)", "pass")],
     ("paths: fault_gets", "kernels/rules/rule_windows"): [("are_alike &= traces[0, i] == traces[1, i]", "pass")],
     ("paths: one-pass-period", "kernels/rules/rule_windows"): [("(start + step - 1) // step", "start // step - 1")],
-    ("paths: jump-density", "kernels/rules/runtime"): [("if squares <= 64:", "if squares <= 70:")],
+    ("paths: jump-value", "kernels/rules/runtime"): [("if squares <= 64:", "if squares <= 70:")],
     ("paths: bad_coins", "kernels/rules/rule_search"): [("differ &= key[np.uint64(j - 1)] != square", "pass")],
     # The workflow.
     ("incremental: outdates", "pipeline/plan/job_keys"): [

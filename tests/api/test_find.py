@@ -21,10 +21,13 @@ ONE_PAIR_A_ROW = {"family": "a, a + 1", "for": {"a": "1..40"}}
 VECTOR_SAMPLES = {"random": 8, "size": "k", "max": 3, "for": {"k": "2..3"}}
 
 
-@pytest.fixture(params=[(1, False), (3, True)], ids=["one core", "three cores and tiny batches"])
+@pytest.fixture(params=[(1, "usual"), (3, "tiny"), (1, "long")], ids="{0[0]} cores, {0[1]} batches".format)
 def cores(request, monkeypatch):
-    count, is_cut_finely = request.param
-    if is_cut_finely:
+    count, batches = request.param
+    if batches == "long":
+        first_stretch = search._first_stretch
+        monkeypatch.setattr(search, "_first_stretch", lambda sweep, ranks, _: first_stretch(sweep, ranks, len(ranks)))
+    if batches == "tiny":
         monkeypatch.setattr(workload, "BATCH_NUMBERS", 100)
         monkeypatch.setattr(search, "_FIRST_RANKS", 11)
         monkeypatch.setattr(finding, "_THREAD_TASK_SECONDS", 0)

@@ -130,6 +130,6 @@ def test_a_sample_of_several_sizes_says_how_they_fall():
     sizes = [len(moves) for moves in sets_of(keys)]
     (warning,) = forms.parse(keys).warnings()
     assert all(f"{sizes.count(size)} of size {size}" in warning for size in (3, 4, 5))
-    assert "{random: 100, size: 3, max: 40}" in warning
+    assert "{random: 100, size: k, max: 40, for: {k: 3..5}}" in warning
     assert "about" in forms.parse(keys | {"random": 10**5}).warnings()[0]
     assert not forms.parse(keys | {"size": 4}).warnings()

@@ -1,10 +1,14 @@
 """The plain solver for rules that nobody has checked. Each fault in them is one line, with their file and line."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain, islice
+from math import inf
 from typing import Any, NamedTuple, SupportsIndex
 
-from nimsweep.games.plain import UNLIMITED, Solver, Visit, parts_of
+from nimsweep.games.plain import UNLIMITED, Solver, TooLarge, Visit, parts_of
 from nimsweep.games.plugins import definition, fault_line, file_of
 from nimsweep.games.ruleset import CoinGame, HeapGame, Position, Ruleset, VectorGame, parameters_of
 from nimsweep.inputs import InputError, activity, excerpt, limits, numbers, shortened, vectors
@@ -14,6 +18,17 @@ _OPTIONS_LIKE_A_POSITION = 16  # in the memory that they hold
 _MANY_PARTS = 1000  # among the options of one position
 SECONDS_AN_OPTION = 1e-6  # as measured on the example plug-ins
 _FAULTS = (Exception, SystemExit)  # that the rules may raise
+_deadline = ContextVar("deadline", default=inf)
+
+
+@contextmanager
+def giving_up_after(seconds: float) -> Iterator[None]:
+    """Have this thread's solvers raise `TooLarge` by the clock too, as rules may take long over a few options."""
+    token = _deadline.set(time.monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
 
 
 class Solved(NamedTuple):
@@ -112,6 +127,8 @@ class GuardedSolver(Solver):
         if len(options) > limits.PLAIN_OPTIONS:
             raise self.error(f"{excerpt(position)} has more than {limits.PLAIN_OPTIONS:,} options")
         self._spend(len(options))
+        if time.monotonic() > _deadline.get():
+            raise TooLarge
         self._options_since_look += _OPTIONS_LIKE_A_POSITION + len(options)
         if self._options_since_look > _OPTIONS_BETWEEN_LOOKS:
             self._look_at_memory()

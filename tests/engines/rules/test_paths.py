@@ -80,7 +80,7 @@ def both(caplog, **keys):
         {"game": "grundy", "measure": "density", "heaps": 300},
         {"game": "grundy", "measure": "density", "heaps": 12, "play": "misere"},
         {"game": "jump", "measure": "density", "coins": "1..4", "squares": "3..9", "parameters": {"j": "0..2"}} | PLAYS,
-        {"game": "jump", "measure": "density", "coins": 2, "squares": [64, 65, 70]},
+        {"game": "jump", "measure": "value", "positions": {"size": 2, "max": 69}},
         {"game": "jump", "measure": "value", "positions": {"size": "1..4", "max": 7}, "parameters": {"j": "1..2"}},
         {"game": "jump", "fixed": {"size": "1..2", "max": 3}, "max_heaps": 60, "terms": 70} | PLAYS,
         {"game": "gap", "parameters": {"k": [1, 2, 5, 9]}, "max_heaps": 2000} | PLAYS,
@@ -144,13 +144,17 @@ class Faulty(nimsweep.HeapGame):
             return usual if heap != 720_720 else []
         if self.fault == 7:
             return range(-(10**6), 1)
+        if self.fault == 9:
+            return usual if heap % 1000 != 100 else []
+        if self.fault == 10:
+            return usual if any([k // (heap - 42 + k) for k in (9, 2)]) else usual[:]  # noqa: C419
         return [heap - 1 - (heap * 2**62 - heap * 2**62), heap - 3]
 
     def window(self):
         return 3
 
 
-@pytest.mark.parametrize("fault", range(1, 8))
+@pytest.mark.parametrize("fault", [*range(1, 8), 9, 10])
 def test_a_fault_gets_pythons_line(fault):
     lines = []
     for wish in (True, False):
@@ -165,6 +169,39 @@ def test_an_overflow_sends_that_game_back_to_python(caplog, keys):
     keys |= {"game": Faulty, "parameters": {"fault": [0, 8]}}
     assert nimsweep.table(compile=True, **keys).equals(nimsweep.table(compile=False, **keys))
     assert len(caplog.messages) == 1 and "64 bits" in caplog.messages[0]
+
+
+class Uneven(nimsweep.HeapGame):
+    """Some of its games are not like the one that is translated."""
+
+    k: int
+
+    def __init__(self, moves, **parameters):
+        super().__init__(moves, **parameters)
+        self.least = None if self.k == 3 else 1
+        if self.k == 2:
+            self.options = lambda heap: range(max(heap - 4, 0), heap)
+
+    def options(self, heap):
+        return [heap - move for move in (self.least or 3, 2) if move <= heap]
+
+    def window(self):
+        return 4
+
+
+def test_a_game_that_is_unlike_the_sample_is_left_to_python():
+    keys = {"game": Uneven, "parameters": {"k": "1..5"}}
+    assert nimsweep.table(compile=True, **keys)["period"].to_list() == [3, 5, 5, 3, 3]
+
+
+def test_rules_that_are_slow_with_few_options_are_compiled():
+    class Divisors(nimsweep.HeapGame):
+        def options(self, heap):
+            return [heap - d for d in range(1, 100 * heap) if heap % d == 0]
+
+    sweep = parse_sweep("", {"game": Divisors, "measure": "density", "heaps": 4000})
+    sweep.engine.cost(sweep.measure.ranked().take(range(1)))
+    assert sweep.engine.paths.is_settled()
 
 
 def test_bad_coins_get_pythons_line():
@@ -242,7 +279,7 @@ class Stopped(Exception):
     ],
 )
 def test_a_long_search_goes_on_where_it_was_stopped(monkeypatch, tmp_path, keys):
-    monkeypatch.setattr(compiled, "_WORK_BETWEEN_PAUSES", 20_000)
+    monkeypatch.setattr(compiled, "_PAUSE_SECONDS", 0)
     monkeypatch.setattr(long_search, "SHORTEST_SECONDS", 0)
     monkeypatch.setattr(long_search, "LONGEST_SECONDS", 0)
 

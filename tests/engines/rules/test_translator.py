@@ -166,7 +166,10 @@ def test_compiled_arithmetic_at_its_edges(game_of):
     branches = "".join(f"if self.moves[0] == {i}:\n    return [({form}, 0)]\n" for i, form in enumerate(forms))
     game = game_of(with_options(branches + "return []"))
     program = translate(game)
-    run, edges = compiled(program), [0, 1, -1, 2, -3, 7, 62, 63, 64, 2**31, 2**32 + 1, 2**62, MOST, LEAST, LEAST + 1]
+    run, edges = (
+        compiled(program),
+        [0, 1, -1, 2, 3, -3, -4, 7, 62, 63, 64, 2**31, 2**32 + 1, 2**62, MOST, LEAST, LEAST + 1],
+    )
     for i, form in enumerate(forms):
         game.moves = (i, 5, 6)
         pairs = [(h, s) for h, s in product(edges, edges) if "**" not in form or s < 100]
@@ -186,6 +189,8 @@ def test_compiled_arithmetic_at_its_edges(game_of):
         ("for x in (y + s for y in range(3)):\n    s = x\nreturn []", 6, "its generator"),
         ("for s in (y + s for y in range(3)):\n    h += s\nreturn [(h, s)]", 6, "its generator"),
         ("ys = ((k, s) for k in range(h))\nreturn [*ys, *ys]", 6, "generator"),
+        ("ys = ((k, s) for k in range(h)) if h else []\ns = 2\nreturn ys", 6, "generator"),
+        ("return [(self.seen(h), s)]", 6, "does not compile"),
         ("return [(len({h, s}), 0)]", 6, "set"),
         ("return [(k, 0) for k in {h, s}]", 6, "set"),
         ("return [(h - 1, s)] if s is True else []", 6, "True from 1"),

@@ -1,5 +1,6 @@
 """What the engines of any game share: their estimates, and the choice of a path."""
 
+import time
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from threading import get_ident
@@ -20,6 +21,8 @@ from nimsweep.measures.base import Measure
 Kept = TypeVar("Kept")
 # As measured on the example plug-ins.
 _SECONDS_A_POSITION = 8e-6
+_NOISE_SECONDS = 2e-4
+_CLOCK_FACTOR = 10  # beyond a slow machine, so that most games have the same estimates everywhere
 _BYTES_A_POSITION = 200
 _SECONDS_A_COMPILED_GAME = 2e-5
 
@@ -40,8 +43,15 @@ def last_row(inputs: Batch) -> Row:
 
 
 def seconds_for(solver: GuardedSolver, position: Position) -> float:
-    """Return the time that Python takes for a position like this one."""
-    return _SECONDS_A_POSITION + SECONDS_AN_OPTION * len(solver.options(position))
+    """Return the time that Python takes for a position like this one. The clock shows long loops with few options."""
+    by_clock = []
+    for _ in range(2):  # a first call, or the collection of garbage, may be slow by chance
+        began = time.thread_time()
+        by_count = _SECONDS_A_POSITION + SECONDS_AN_OPTION * len(solver.options(position))
+        by_clock.append(time.thread_time() - began)
+        if by_clock[-1] < _CLOCK_FACTOR * by_count + _NOISE_SECONDS:
+            return by_count
+    return min(by_clock)
 
 
 class RulesEngine(Engine[M]):

@@ -1,6 +1,7 @@
 """Solve the positions of one game with its compiled rules: the arrays of the search, and the check against Python."""
 
 import hashlib
+import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from math import comb, prod
@@ -24,7 +25,8 @@ from nimsweep.kernels.records import END, INPUTS, TOP
 
 LONGEST_POSITION = 2048  # numbers
 BYTES_A_POSITION = 4  # in the region
-_WORK_BETWEEN_PAUSES = 1 << 26  # options; a few tenths of a second
+_FIRST_PAUSE = 1 << 14  # options
+_PAUSE_SECONDS = 0.1  # the least between two later ones
 _MOST_WORDS = 1 << 26  # of scratch memory
 _LARGEST_GUESS = 1 << 24  # slots of a region that may be mostly unused
 _CHECKED_OPTIONS = 2000  # of one position
@@ -126,7 +128,7 @@ class Workspace:
             misere=misere,
             most_options=limits.PLAIN_OPTIONS,
             most_depth=limits.PLAIN_DEPTH,
-            pause=_WORK_BETWEEN_PAUSES,
+            pause=_FIRST_PAUSE,
             memory=np.zeros(0, np.int64),
             table=table,
             marks=np.zeros(256, np.int64),
@@ -134,10 +136,22 @@ class Workspace:
             counters=np.zeros(rule_search.CELLS + 1, np.int64),
         )
         self.grow_memory(1024)
+        self._last_pause = time.monotonic()
 
     def grow_memory(self, words: int) -> None:
         self.search = self.search._replace(memory=longer(self.search.memory, words))
         self.search.memory[END] = words
+
+    def go_on(self) -> None:
+        """End a pause, and put the next one where it keeps to the pace of the clock."""
+        now, work = time.monotonic(), self.search.pause
+        if now - self._last_pause < _PAUSE_SECONDS:
+            work *= 2
+        elif now - self._last_pause > 4 * _PAUSE_SECONDS:
+            work = max(work // 2, _FIRST_PAUSE)
+        self.search = self.search._replace(pause=work)
+        self.search.counters[rule_search.WORK] = 0
+        self._last_pause = now
 
     def take_games(self, games: Sequence[Ruleset]) -> Array:
         """Put what the rules read into the memory, and return the inputs of each game. The first are in place."""
@@ -198,7 +212,7 @@ class CompiledSolver(Workspace):
     def _run(self, kernel: Callable[..., int], *arguments: object, paused: Callable[[], None] = lambda: None) -> int:
         while (status := kernel(self.search, *arguments)) < 0:
             if status == rule_table.PAUSED:
-                self.search.counters[rule_search.WORK] = 0
+                self.go_on()
                 self._saving.now_and_then(self._state())
                 paused()
             else:

@@ -1,6 +1,7 @@
 """Prove the periods of a batch of games from their windows, with their compiled rules."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +91,7 @@ class Prover(Workspace):
 
     def _pause(self, games: list[WindowGame], progress: Progress | None) -> None:
         counters = self.search.counters
-        counters[rule_search.WORK] = 0
+        self.go_on()
         number = int(counters[rule_search.NEXT])
         if counters[rule_search.HEAPS] <= games[number].window:
             return
@@ -107,6 +108,16 @@ class Prover(Workspace):
 
     def prove(self, games: list[WindowGame], progress: Progress | None) -> tuple[Periods, list[int]]:
         """Return the periods, and the numbers of the games that are left to Python."""
+        with suppress(GivenUp):
+            return self._prove(games, progress)
+        if len(games) == 1:
+            return Periods.unproved(1), [0]
+        half = len(games) // 2  # some game does not fit the program
+        first, left = self.prove(games[:half], progress)
+        second, also_left = self.prove(games[half:], progress)
+        return Periods(*map(np.concatenate, zip(first, second))), [*left, *(half + number for number in also_left)]
+
+    def _prove(self, games: list[WindowGame], progress: Progress | None) -> tuple[Periods, list[int]]:
         inputs = self.take_games([game.rules for game in games])
         fixed = Lists.of([game.fixed for game in games], np.int64)
         if fixed.sizes.max() >= compiled.LONGEST_POSITION:

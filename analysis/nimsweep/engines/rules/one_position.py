@@ -24,7 +24,7 @@ class PositionSolver:
 
     def prepare(self, positions: tuple[Position, ...]) -> None:
         """Refuse a position that leads to so many others that it is hopeless. Python will solve those from below."""
-        for position in positions:
+        for position in positions if self._has_given_up or not self._compiled else ():
             if position not in self._below:
                 self._below[position], seconds = self.python.many_below(position)
                 self._paths.expect(seconds)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
+from nimsweep.games import guarded, plugins
 from nimsweep.games.plain import UNLIMITED, TooLarge
 from nimsweep.games.ruleset import Ruleset
 from nimsweep.inputs import InputError, activity
@@ -34,7 +35,8 @@ class Paths:
         self._refusal: str | None = None
         self._pays = False
         self._python_seconds = 0.0
-        self._games_compiled = 0
+        self._uses = 0
+        self._next_check = 0
         self._told: set[str] = set()
 
     def program(self, game: Ruleset) -> "Program | None":
@@ -46,6 +48,10 @@ class Paths:
                 self._program = program.translate(game)
             except source.Refusal as refusal:
                 self._refusal = str(refusal)
+            except Exception as error:  # rules may be any Python, and none must fail for want of the compiler
+                self._refusal = (
+                    f"{plugins.definition(type(game))}: the translator failed with {error!r}; please report it"
+                )
         if self.wish and self._refusal:
             raise InputError(f"`compile` is true, but {game.name} does not compile: {self._refusal}")
         return self._program
@@ -84,17 +90,21 @@ class Paths:
 
     def is_due_for_a_check(self) -> bool:
         """Return True for the first, eighth, 64th, ... use of the compiled rules, to be compared with Python."""
-        self._games_compiled += 1
-        return oct(self._games_compiled).rstrip("0") == "0o1"
+        self._uses += 1
+        if self._uses < self._next_check:
+            return False
+        self._next_check = 8 * self._uses
+        return True
 
     def check_next(self) -> None:
-        self._games_compiled = 0
+        self._next_check = 0
 
     def given_up(self, game: Ruleset, in_python: Callable[[int], Result]) -> Result:
         """Return Python's result where compiled rules have none. If the rules are at fault, Python says how."""
         activity.tell(f"solving {game.name} in Python, as its compiled rules gave up")
         result = in_python(UNLIMITED)
-        self._tell(f"{game.name} ran as Python in part, as compiled rules gave up, perhaps at a number beyond 64 bits")
+        causes = "a number beyond 64 bits, a constant of another type, or options that change their order"
+        self._tell(f"{game.name} ran as Python in part, as it has a case that only Python decides, such as {causes}")
         return result
 
     def run(
@@ -106,7 +116,7 @@ class Paths:
         """
         if not self.is_settled() and not self.chosen(game, misere):
             began = time.perf_counter()
-            with suppress(TooLarge):
+            with suppress(TooLarge), guarded.giving_up_after(PYTHON_SECONDS - self._python_seconds):
                 result = in_python(_PYTHON_OPTIONS)
                 self._python_seconds += time.perf_counter() - began
                 self.expect(self._python_seconds)

@@ -80,7 +80,8 @@ class Calls(Expressions):
         def look(item: Value) -> None:
             with self.under(f"if {self.truth(item)} {'!=' if wanted else '=='} 0"):
                 self.line(f"{found} = 1")
-                self.line("break")
+                if not isinstance(node, ast.ListComp):  # which Python computes to its end, and so meets its faults
+                    self.line("break")
 
         self.each(node, look)
         return found

@@ -18,7 +18,7 @@ from nimsweep.engines.rules.translator import inputs, shapes, source
 from nimsweep.engines.rules.translator.calls import Calls
 from nimsweep.engines.rules.translator.expressions import PLAIN_ARITHMETIC, expect, kind_of
 from nimsweep.engines.rules.translator.inputs import Input
-from nimsweep.engines.rules.translator.shapes import ORDERED, Fixed, Many, NoJoin, Nothing, Shape, width
+from nimsweep.engines.rules.translator.shapes import ORDERED, Fixed, Many, Maybe, NoJoin, Nothing, Shape, width
 from nimsweep.engines.rules.translator.source import Refusal, quoted
 from nimsweep.engines.rules.translator.writer import Growing, Value, number, split
 from nimsweep.games.ruleset import Ruleset
@@ -53,6 +53,7 @@ class Context:
     widened: dict[Hashable, Shape]  # by the function, the variable and the narrower shape
     inputs: dict[Hashable, Input] = field(default_factory=dict)
     functions: dict[Hashable, Translated | None] = field(default_factory=dict)  # None while it is being translated
+    methods: set[str] = field(default_factory=set)  # that were taken from the class
     position: Shape = shapes.NUMBER  # once it is known
     text: str = ""
 
@@ -111,8 +112,8 @@ class Names(Calls):
         return Value(variable.shape, self.storage(name, variable.shape), variable=name)
 
     def shared(self, value: Value) -> Value:
-        if kind_of(value) == "iterator":
-            raise Refusal("a generator is kept for later", "make it a list")
+        if kind_of(value) in ("iterator", "unknown"):
+            raise Refusal("a generator, or what may be one, is kept for later", "make it a list")
         if value.variable and (variable := self.variables.get(value.variable)):
             self.variables[value.variable] = variable._replace(owns=False)
         return value._replace(variable=None)
@@ -243,7 +244,8 @@ class Names(Calls):
         known = self.context.inputs
         if key not in known:
             try:
-                known[key] = Input(inputs.shape_of(sample), attribute, None if attribute else sample)
+                shape = Maybe() if sample is None and attribute != "moves" else inputs.shape_of(sample)
+                known[key] = Input(shape, attribute, None if attribute else sample)
             except inputs.Misfit:
                 raise Refusal(
                     f"{words} holds a {type(sample).__name__} that does not compile", PLAIN_ARITHMETIC

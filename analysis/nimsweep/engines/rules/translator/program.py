@@ -30,6 +30,7 @@ _ONE_FORM = "make each position a whole number, or each a tuple of a heap and ot
 class Program(NamedTuple):
     text: str  # of a module, whose function `rules` is the entry
     inputs: tuple[Input, ...]
+    methods: frozenset[str]  # of the class; no game may have its own in their place
     header: int  # the words up to the end of the inputs
     position: Shape
     layout: Layout
@@ -39,6 +40,8 @@ class Program(NamedTuple):
 
         The memory has the collections of all the games, and the inputs of the first.
         """
+        if not all(map(self.methods.isdisjoint, map(vars, games))):
+            raise inputs.Misfit
         memory: list[Array] = [np.zeros(self.header, np.int64)]
         columns: list[Array] = [np.zeros((len(games), 0), np.int64)]
         for shape, attribute, constant in self.inputs:
@@ -75,7 +78,8 @@ class _Entry(Function):
 
     def _call_method(self, name: str, argument: Value, callee: type[Function] = Function) -> Value:
         game = self.context.game
-        method = vars(game).get(name) or inspect.getattr_static(game, name)
+        self.context.methods.add(name)
+        method = inspect.getattr_static(game, name)
         self.callee = callee
         if isinstance(method, staticmethod):
             return self.helper(method.__func__, [argument], {})
@@ -144,7 +148,14 @@ class _Entry(Function):
         )
         text = f"{self.context.text}\n\ndef rules(m, task, argument):\n{text_of(self.lines, '    ')}"
         read = tuple(self.context.inputs.values())
-        return Program(text, read, INPUTS + sum(width(given.shape) for given in read), position, layout)
+        return Program(
+            text,
+            read,
+            frozenset(self.context.methods),
+            INPUTS + sum(width(given.shape) for given in read),
+            position,
+            layout,
+        )
 
 
 def translate(game: Ruleset) -> Program:

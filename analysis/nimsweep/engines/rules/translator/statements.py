@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FunctionType
@@ -108,6 +108,7 @@ class Function(Names):
         game = self.context.game
         match node:
             case ast.Attribute(owner, name) if self.is_self(owner):
+                self.context.methods.add(name)
                 return None if name in vars(game) else inspect.getattr_static(game, name, None)
             case ast.Attribute(ast.Call(called, [], []), name) if self.self_name and self.built_in(called) is super:
                 bases: tuple[Any, ...] = type(game).__mro__
@@ -120,7 +121,7 @@ class Function(Names):
             return self._call_inner(self._inner[node.func.id], node)
         method = self._method(node.func)
         called: Any = method.__func__ if isinstance(method, staticmethod) else method or self.built_in(node.func)
-        if called is None:
+        if called is None or not isinstance(called, Hashable):
             return self.call_method(node)
         is_cached = hasattr(called, "cache_info")
         function = called.__wrapped__ if is_cached else called
@@ -209,7 +210,7 @@ class Function(Names):
             else:
                 self._block(self.tree.body)
             if self.result is None:
-                raise Refusal(f"`{self.tree.name}` returns nothing", "return its result")
+                raise Refusal(f"`{self.tree.name}` never ends, or returns nothing", "give it an end and a result")
         if self._is_reached:
             self.line("raise Fault")  # Python would return None
         self.context.text += f"\n\n@function\ndef {name}({', '.join(['m', *words])}):\n{text_of(self.lines, '    ')}"
