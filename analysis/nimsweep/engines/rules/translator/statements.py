@@ -124,7 +124,7 @@ class Function(Names):
         if called is None or not isinstance(called, Hashable):
             return self.call_method(node)
         is_cached = hasattr(called, "cache_info")
-        function = called.__wrapped__ if is_cached else called
+        function = getattr(called, "__wrapped__", None) if is_cached else called
         if not inspect.isfunction(function) or function in twins.FUNCTIONS:
             return self.call_built_in(called, node)
         if any(keyword.arg is None for keyword in node.keywords):
