@@ -88,6 +88,19 @@ def test_a_sum_is_solved_as_one_game(play):
         assert sorted(found.winning_moves) == sorted(expected.winning_moves)
 
 
+@pytest.mark.parametrize(
+    ("position", "moves"),
+    [("1e9,1e9", "(1,2), (3,4)"), ("1e400,1e400", "(1,1)"), ("1,1,1 + 1e6,1e6,1e6", "(1,0,0), (0,1,0), (0,0,1)")],
+)
+def test_a_hopeless_position_is_refused_at_once(position, moves):
+    with pytest.raises(nimsweep.InputError, match="positions below"):
+        nimsweep.solve("vector-subtraction", position, moves=moves)
+
+
+def test_large_heaps_with_few_positions_below_are_solved():
+    assert nimsweep.solve("vector-subtraction", "1e9,1e9,5", moves="(1,2,1), (3,4,1)").value == 1
+
+
 def test_a_position_with_no_value_is_in_no_sum():
     with pytest.raises(nimsweep.InputError, match="part of a sum"):
         nimsweep.solve("wythoff", "1e9,1e9 + 1,1")

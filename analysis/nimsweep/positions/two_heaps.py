@@ -1,8 +1,9 @@
 """Large positions of the built-in games on several heaps: from the period of a row, or from Wythoff's formula."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from math import prod
 from typing import Any
 
 from nimsweep.games import wythoff
@@ -10,13 +11,14 @@ from nimsweep.games.plain import TooLarge
 from nimsweep.games.row_proofs import Rows, SubtractionRows, WythoffRows
 from nimsweep.games.ruleset import VectorGame
 from nimsweep.games.vector_subtraction import VectorSubtraction
-from nimsweep.inputs import limits
+from nimsweep.inputs import excerpt, limits
 from nimsweep.inputs.vectors import Vector
 from nimsweep.positions.analysis import Analysis
 from nimsweep.positions.vectors import PlainVectors
 
 _FAR = 5000  # from this heap on, the period of its row is looked for
 _EFFORT = 10**7  # moves, in that search
+_BYTES_A_POSITION = 4  # at least
 
 
 def _by_its_period(rows: Rows, position: Vector) -> str:
@@ -29,13 +31,38 @@ def _by_its_period(rows: Rows, position: Vector) -> str:
     return f"{reason} from heap {cycle.preperiod:,} on."
 
 
+def _least_reached(position: Vector, moves: Sequence[Vector]) -> int:
+    """Return a lower bound on the number of positions that play can reach.
+
+    Of k independent moves, each may be made up to a k-th of the times that it fits, and no two choices end alike.
+
+    >>> _least_reached((100, 100), [(1, 0), (2, 0), (0, 5)])
+    561
+    """
+    import numpy as np
+
+    fits = {move: min(heap // taken for heap, taken in zip(position, move) if taken) for move in moves}
+    independent: list[Vector] = []
+    least = 1
+    for move in sorted(moves, key=lambda move: -fits[move]):
+        if np.linalg.matrix_rank(np.array([*independent, move])) > len(independent):
+            independent.append(move)
+            least = max(least, prod(fits[chosen] // len(independent) + 1 for chosen in independent))
+    return least
+
+
 class SubtractionVectors(PlainVectors):
     """On two heaps, one may have any size if the other is small."""
 
     def for_heaps(self, position: Vector) -> Analysis[Vector]:
-        if len(position) == 2 and max(position) >= _FAR:
-            with suppress(TooLarge):
-                return _AlongARow(self.game, self.misere, position)
+        if max(position) >= _FAR:
+            from nimsweep.inputs import memory
+
+            if len(position) == 2:
+                with suppress(TooLarge):
+                    return _AlongARow(self.game, self.misere, position)
+            needed = _BYTES_A_POSITION * _least_reached(position, self.game.moves)
+            memory.require(needed, f"holding the values of even some positions below {excerpt(position)}")
         return super().for_heaps(position)
 
 
