@@ -61,6 +61,29 @@ def test_a_file_and_its_copy_give_the_same_sets(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        '"(1,2), (3,4)"\n"(0,1)"\n',
+        '"(1,2)","(3,4)"\n,\n"(0,1)",\n',
+        "Moves\n(1,2), (3,4)\n(0,1)\n",
+        "moves\n1 2; 3 4\n0 1\n",
+        ',moves,p_count\n0,"[[1, 2], [3, 4]]",5\n1,"[(0, 1)]",7\n',
+        "id;moves\n1;{(1,2), (3,4)}\n2;{(0,1)}\n",
+        "id\tmoves\n1\t(1,2), (3,4)\n2\t(0,1)\n",
+    ],
+)
+def test_a_file_as_a_spreadsheet_saves_it(content, tmp_path):
+    (tmp_path / "sets.csv").write_text(content)
+    assert sets_of({"file": "sets.csv"}, tmp_path) == [[[1, 2], [3, 4]], [[0, 1]]]
+
+
+def test_a_set_that_spills_into_the_next_column_is_refused(tmp_path):
+    (tmp_path / "sets.csv").write_text("id,moves\n1,(1,2),(3,4)\n")
+    with pytest.raises(nimsweep.InputError, match="line 2"):
+        vectors.parse({"file": "sets.csv"}, tmp_path)
+
+
+@pytest.mark.parametrize(
     ("keys", "word"),
     [
         ({"sets": ["(0,0), (1,2)"]}, "not a move"),
@@ -68,6 +91,7 @@ def test_a_file_and_its_copy_give_the_same_sets(tmp_path):
         ({"sets": ["(1,2), (1,2,3)"]}, "differ in length"),
         ({"sets": ["(1,2)", "(1,2,3)"]}, "differ in length"),
         ({"sets": [[1, 2], [3, 4]]}, "sets of numbers"),
+        ({"sets": ["(1,2)", ""]}, "empty"),
         ({"sets": "2,5,7"}, "where vectors belong"),
         ({"sets": "(1,2), 3"}, "outside its vectors"),
         ({"sets": ["(1", "2)"]}, "quotes"),

@@ -71,7 +71,7 @@ def moves(value: object) -> tuple[Vector, ...]:
     >>> moves("(3,4), (1,2)")
     ((1, 2), (3, 4))
     """
-    found = several(value)
+    found = [] if isinstance(value, str) and not value.strip() else several(value)
     if found is None:
         hint = f"write a set as {_EXAMPLE} or [[1, 2], [3, 4]]"
         raise InputError(f"{excerpt(value)} has numbers where vectors belong; {hint}")

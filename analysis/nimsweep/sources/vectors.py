@@ -18,7 +18,7 @@ from pydantic import (
 
 from nimsweep.batch import Array, Batch, Lists, Schema
 from nimsweep.expressions import Expression
-from nimsweep.inputs import InputError, Misplaced, excerpt, in_a_list, limits, plural, text, vectors
+from nimsweep.inputs import InputError, Misplaced, excerpt, in_a_list, limits, plural, text, vector_tables, vectors
 from nimsweep.inputs.fields import at, number
 from nimsweep.inputs.notation import as_typed, without_brackets
 from nimsweep.sources import forms
@@ -137,7 +137,7 @@ class ListedVectors(OfVectors):
 
 
 class VectorFile(OfVectors, Copied):
-    """`sets: {file: sets.txt}`: a set on each line, or the column `moves` of a Parquet table."""
+    """`sets: {file: sets.txt}`: a set on each line, or the column `moves` of a table."""
 
     key = "file"
     file: str
@@ -147,8 +147,12 @@ class VectorFile(OfVectors, Copied):
         """Return the sets as they are written, by their place in the file."""
         data = text.read_bytes(path, limits.FILE_BYTES)
         if not data.startswith(b"PAR1"):
-            lines = (line.partition("#")[0].strip() for line in text.decode(data, path).split("\n"))
-            return {f"line {number}": line for number, line in enumerate(lines, 1) if line}
+            content = text.decode(data, path)
+            try:
+                written = vector_tables.sets_by_line(content)
+            except InputError as error:
+                raise InputError(f"{self.file}, line {error}") from None
+            return {f"line {number}": moves for number, moves in written.items()}
         import polars as pl
 
         try:
