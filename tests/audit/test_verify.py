@@ -94,6 +94,8 @@ def test_verify_says_what_it_checked(out, tmp_path, cli):
     assert main(["verify", "out", "--effort", "1"]) == 1
     with pytest.raises(InputError, match="no finished results"):
         verify(tmp_path)
+    with pytest.raises(InputError, match="is a file; give the folder"):
+        verify(out / "manifest.json")
 
 
 def test_no_row_is_solved_twice(out, monkeypatch):

@@ -32,6 +32,8 @@ def read_manifest(folder: Folder) -> Manifest | None:
 
 def finished_manifest(folder: Folder) -> Manifest:
     """Return the folder's manifest, or raise `InputError` if it has none that this version can read."""
+    if folder.root.is_file():
+        raise InputError(f"{folder.root} is a file; give the folder of results that its run made")
     if (data := read_manifest(folder)) is None:
         raise InputError(f"{folder.root} has no finished results (no readable manifest.json); run the study")
     if data["format"] > FORMAT:
