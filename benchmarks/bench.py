@@ -259,6 +259,8 @@ WORK = {
     "0.127": octal("0.127", 20),
     "0.6": octal("0.6", 19),
     "0.007": octal("0.007", 16),
+    "0.06": octal("0.06", 16),
+    "0.106": octal("0.106", 20),
     "vectors": Work(
         "outcomes of all sets of three vectors within 0..4, on 300 × 300",
         "variants vectors 4 300",

@@ -172,9 +172,12 @@ MUTANTS = {
         ("x > exception]", "x >= exception]"),
     ],
     ("expressions", "expressions/arithmetic"): [("< 2**63:", "< 2**64:"), ("(x == _LEAST) & (y == -1)", "(y == 0)")],
-    ("octal: mask or three_digits", "kernels/octal/splitting"): [
+    ("octal: mask or three_digits or long_search", "kernels/octal/splitting"): [
         ("parts[count - 1] >= block", "parts[count - 1] >= block // 2"),
-        ("2 * part <= heap - splits[0]", "2 * part <= heap // 2"),
+        ("(heap - splits[0]) // 2", "heap // 4"),
+        ("if runs % _STRIDE == 0:", "if False:"),
+        ("if remainder > BLOCK:", "if remainder >= BLOCK - 1:"),
+        ("marking.noted // _lanes(values) * _lanes(values)", "marking.noted"),
     ],
     ("octal: bound or budgets", "games/octal"): [
         ("max(cycle.preperiod, 1)", "cycle.preperiod"),

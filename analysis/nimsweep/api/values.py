@@ -64,4 +64,7 @@ def values(
     memory.require(8 * bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), "that list")
     rules = registry.asked_for(game, plugins)
     blocks = value_blocks(OneGame(rules, moves, all_but, code, fixed, rule, row), heaps, play, parameters)
-    return [value for block in blocks for value in block.tolist()]
+    found: list[int] = []
+    for block in blocks:
+        found += block.tolist()
+    return found

@@ -116,10 +116,24 @@ def test_each_kind_of_mask_that_is_chosen(code, heaps, masked, by_side, dtype):
         assert known[heap] == nimsweep.mex(nimsweep.nim_sum(known[part] for part in parts) for parts in options)
 
 
+@pytest.mark.parametrize("code", ["0.06", "0.744", "0.767", "4.327"])
+def test_every_value_of_a_long_search_is_the_mex_of_those_before_it(code):
+    """So many heaps take several strides, and have so many values that some splits are noted."""
+    game, sequence = Octal(code=code), sequence_of(code, 20_000)
+    values = sequence.extend(20_000).astype(int)
+    for heap in range(100, 20_000):
+        is_option = np.zeros(2 * values.max() + 2, bool)
+        is_option[[values[heap - place] for place in game.places(2)]] = True
+        for place in game.places(4):
+            parts = values[1 : heap - place]
+            is_option[(parts ^ parts[::-1])[: len(parts) // 2 + 1]] = True
+        assert values[heap] == is_option.argmin()
+
+
 @pytest.mark.parametrize(
     "code", ["0.16", "0.104", "0.6", "4.007", "0.37777", "0.1" + "0" * 70 + "44", "0.6" + "0" * 97 + "4"]
 )
-def test_the_values_are_the_same_under_any_mask(code, monkeypatch):
+def test_the_values_are_the_same_under_any_mask_and_any_sample(code, monkeypatch):
     rng, splits = random.Random(code), Octal(code=code).places(4)
 
     def any_mask(sequence):
@@ -128,6 +142,8 @@ def test_the_values_are_the_same_under_any_mask(code, monkeypatch):
 
     monkeypatch.setattr(octal_values.OctalValues, "_best_mask", any_mask)
     for _ in range(5):
+        monkeypatch.setattr(octal_values, "_PARTS_TO_A_SQUARED_WORD", rng.choice([16, 200, 1000]))
+        monkeypatch.setattr(octal_values, "_MOST_FIRST_MARKS", rng.choice([1, 100]))
         sequence = sequence_of(code, 1200)
         while sequence.heaps < 1200:
             values = sequence.extend(min(1200, sequence.heaps + rng.randint(1, 90)))

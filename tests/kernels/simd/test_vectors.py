@@ -53,7 +53,7 @@ def test_another_processor(processor, tmp_path):
     chosen = "operations or test_hops"
     if processor != "other":  # whose words are as wide as those of AVX2
         chosen += " or unlike_sets or across_chunks or test_returns or (test_dense and wall)"
-    chosen += " or diagonals_give or queens_give"
+    chosen += " or diagonals_give or queens_give or (long_search and 0.744)"
     script = (
         "import sys, pytest; from nimsweep.kernels.simd import lowering;"
         f"lowering.AVX512, lowering.AVX2 = {flags}; sys.exit(pytest.main(sys.argv[1:]))"
@@ -65,6 +65,7 @@ def test_another_processor(processor, tmp_path):
     ]
     files.append(ROOT / "tests/kernels/subtraction/test_subtraction_kernels.py")
     files.append(ROOT / "tests/kernels/vectors/test_vector_kernels.py")
+    files.append(ROOT / "tests/engines/octal/test_octal.py")
     command = [sys.executable, "-c", script, "-x", "-p", "no:cacheprovider", "-k", chosen, *files]
     done = subprocess.run(command, env=os.environ | {"NIMSWEEP_CACHE": str(tmp_path)}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

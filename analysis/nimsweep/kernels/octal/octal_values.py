@@ -11,7 +11,8 @@ _FIRST_CHOICE = 256  # heaps; the next is always a quarter further on
 _WORDS_OF_A_BYTE = 4
 # As measured on the open three-digit games.
 _HEAPS_TO_A_MARK = 4  # with fewer heaps to each word of rare marks, searching for every value is quicker
-_PARTS_TO_A_SQUARED_WORD, _MOST_FIRST_MARKS = 32, 1 << 16
+_PARTS_TO_A_SQUARED_WORD = 32  # so many splits show most of the values
+_MOST_FIRST_MARKS = 1 << 14  # words; further splits are quicker noted than marked
 
 
 def _walsh_hadamard(counts: Integers) -> Integers:
@@ -33,7 +34,7 @@ class OctalValues:
         self._moves, self._split_parity = moves, int(moves.splits[0] % 2) if len(moves.splits) else 0
         self._counts, self._counted = np.zeros(2 * (limits.OCTAL_VALUE + 1), np.int64), 0
         self._words, self._next_choice = int(known.max(initial=0)) // 64 + 1, 0
-        self.marking = Marking(Mask(0, 0, 0), 0, 0)
+        self.marking = Marking(Mask(0, 0, 0), 0, 0, 0)
         self._parts, self.listed = np.zeros(0, np.int64), 0
 
     def _best_mask(self) -> tuple[Mask, int]:
@@ -51,11 +52,15 @@ class OctalValues:
 
     def _choose_marking(self) -> None:
         (mask, rare), words, splits = self._best_mask(), self._words, self._moves.splits
-        fewest = splitting.FEWEST_PARTS + int(splits[-1] - splits[0])
-        first_parts = max(fewest, min(_PARTS_TO_A_SQUARED_WORD * words**2, _MOST_FIRST_MARKS // words))
+        sample = _PARTS_TO_A_SQUARED_WORD * words**2
+        first_parts = min(sample, max(splitting.BLOCK, _MOST_FIRST_MARKS // words))
+        noted = sample - first_parts
+        room = splitting.middle_with_room(splits)
+        if (self.heaps - splits[0]) // 2 < room:  # too few heaps to be searched
+            first_parts = max(first_parts, room)
         self._next_choice = max(_FIRST_CHOICE, self.heaps + self.heaps // 4)
         parts = np.empty(first_parts + rare + self._next_choice - self.heaps, np.int64)
-        marking = Marking(mask, first_parts, words)
+        marking = Marking(mask, first_parts, noted, words)
         if marking == self.marking:
             parts[: self.listed] = self._parts[: self.listed]
         else:

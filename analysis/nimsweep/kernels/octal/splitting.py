@@ -6,7 +6,8 @@ is searched for among all splits, and is mostly found soon. This is exact under 
 is rare, and is searched for.
 
 The splits of one *remainder*, the tokens left after a move, are marked once and serve every digit that splits. They
-are marked for a block of remainders at a time, each in a lane, with a bit for each value.
+are marked for a block of remainders at a time, each in a lane, with a bit for each value. Where the values are too
+many for that, the first splits that a search meets are *noted* instead, one by one.
 """
 
 from typing import Any, NamedTuple
@@ -22,8 +23,9 @@ Values = NDArray[Any]
 Words = NDArray[np.uint64]
 BLOCK = 16  # remainders; a part smaller than this has a partner that the block itself may compute
 RING = 256  # remainders whose marks are held; more than a block and the digits of a code
-FEWEST_PARTS = 128  # the lanes of the widest vector; see `_search_on`
+_MOST_LANES = 128  # of any vector
 _SEARCHED = 1 << 16  # values of splits that are held from the search for one value to that for the next
+_STRIDE = 17  # runs of parts; a prime
 _ONE = np.uint64(1)
 
 
@@ -37,8 +39,20 @@ class Mask(NamedTuple):
 
 class Marking(NamedTuple):
     mask: Mask
-    first_parts: int  # every part below this is marked, rare or not, which spares most searches
+    first_parts: int  # every part below this is marked, rare or not
+    noted: int  # so many of the splits that a search meets first have their values noted, one by one
     words: int  # only values below 64 * words are marked, or can be a result
+
+
+class _Scratch(NamedTuple):
+    marks: Words
+    searched: Values  # the values of the splits that the searches for one heap have met
+    last_seen: Integers  # for each value, the last heap that had it noted
+
+
+def middle_with_room(splits: Integers) -> int:
+    """Return the least middle of a remainder from which a run of parts stays within the heap's other remainders."""
+    return _MOST_LANES + int(splits[-1] - splits[0])
 
 
 @helper
@@ -106,44 +120,67 @@ def _mark_block(values: Values, block: int, parts: Integers, count: int, words: 
 
 @helper
 def _small_splits(values: Values, remainder: int, word: int) -> np.uint64:
-    """Return one word of the marks for the splits that have a part below BLOCK."""
+    """Return one word of the marks for the splits that have a part up to BLOCK."""
+    if remainder > BLOCK:
+        options = simd.load16_as_words(values, 1) ^ simd.backwards(simd.load16_as_words(values, remainder - BLOCK))
+        return np.uint64(simd.lane_union(simd.fill(options, 1) << (options ^ 64 * word)))
     found = np.uint64(0)
-    for part in range(1, min(BLOCK, remainder)):
+    for part in range(1, remainder):
         place = np.uint64(simd.singly(values, part) ^ simd.singly(values, remainder - part) ^ 64 * word)
         found |= np.uint64(place < 64) << (place & np.uint64(63))
     return found
 
 
 @helper
-def _is_among(searched: Values, count: int, value: int) -> bool:
-    for start in range(0, count, 2 * _lanes(searched)):
-        if simd.some((simd.load(searched, start) == value) | (simd.load(searched, start + _lanes(searched)) == value)):
+def _is_among(searched: Values, start: int, stop: int, value: int) -> bool:
+    """Return whether searched[start:stop], some whole vectors, has the value."""
+    lanes = _lanes(searched)
+    for one in range(start, stop, 2 * lanes):
+        other = min(one + lanes, stop - lanes)
+        if simd.some((simd.load(searched, one) == value) | (simd.load(searched, other) == value)):
             return True
     return False
 
 
 @helper
-def _search_on(
-    values: Values, heap: int, splits: Integers, part: int, value: int, searched: Values, count: int
-) -> tuple[bool, int, int]:
-    """Search the splits whose smaller part is `part` or more, and add their values to the `count` in `searched`.
+def _note(searched: Values, start: int, stop: int, heap: int, last_seen: Integers) -> None:
+    """Record that this heap has the values searched[start:stop], some whole vectors, as options."""
+    for eight in range(start, stop, 8):
+        for i in range(8):
+            last_seen[np.uint64(simd.singly(searched, eight + i))] = heap
 
-    Return whether one has the value, the first part that is not in `searched`, and the new count. A vector may run past
-    the middle of a remainder, where it meets splits again, but not to its end, as `part` is at least FEWEST_PARTS
-    more than the span of the places that split.
+
+@helper
+def _search_on(
+    values: Values, heap: int, splits: Integers, first: int, held: int, value: int, searched: Values
+) -> tuple[bool, int]:
+    """Search the splits whose smaller part is `first` or more, a run of parts at a time, after the `held` runs.
+
+    Return whether one has the value, and how many runs `searched` now holds. The splits that have a value lie in
+    clusters, so the runs are taken in strides. A run may pass the middle of a remainder, where it meets splits again,
+    but not reach its end: see `middle_with_room`.
     """
-    lanes, found, next_part = _lanes(values), False, part
-    while not found and 2 * part <= heap - splits[0]:
+    lanes, middle = _lanes(values), (heap - splits[0]) // 2
+    if middle < first:
+        return False, held
+    runs = (middle - first) // lanes + 1
+    if runs % _STRIDE == 0:
+        runs += 1  # so that the strides meet every run
+    run, stride = held * _STRIDE % runs, _STRIDE % runs
+    for _ in range(held, runs):
+        part, count, found = min(first + run * lanes, middle), held * lanes * len(splits), False
         has_room = count + lanes * len(splits) <= _SEARCHED
         for place in splits:
             options = simd.load(values, part) ^ simd.backwards(simd.load(values, heap - place - part - lanes + 1))
             found |= simd.some(options == value)
             if has_room:
                 simd.store(searched, count, options)
-                simd.store(searched, count + lanes, options)  # as `_is_among` reads two vectors at a time
-                count, next_part = count + lanes, part + lanes
-        part += lanes
-    return found, next_part, count
+                count += lanes
+        held += has_room
+        if found:
+            return True, held
+        run += stride if run + stride < runs else stride - runs
+    return False, held
 
 
 @helper
@@ -151,7 +188,7 @@ def _marked(values: Values, heap: int, moves: OctalMoves, marks: Words, word: in
     """Return one word of the values that are known to be options."""
     found = np.uint64(word == 0 and heap < len(moves.may_empty) and moves.may_empty[heap] != 0)
     for place in moves.takes:
-        if place < heap and values[heap - place] >> 6 == word:
+        if place < heap and simd.singly(values, heap - place) >> 6 == word:
             found |= _ONE << np.uint64(values[heap - place] & 63)
     for place in moves.splits:
         if place < heap:
@@ -160,19 +197,24 @@ def _marked(values: Values, heap: int, moves: OctalMoves, marks: Words, word: in
 
 
 @helper
-def _mex(values: Values, heap: int, moves: OctalMoves, marking: Marking, marks: Words, searched: Values) -> int:
+def _mex(values: Values, heap: int, moves: OctalMoves, marking: Marking, scratch: _Scratch) -> int:
     """Return the value of a heap, or 64 * words if it is no less."""
-    part, count = marking.first_parts, 0
+    marks, searched, last_seen = scratch
+    held = count = noted = 0
     for word in range(marking.words):
         unmarked = ~_marked(values, heap, moves, marks, word)
         while unmarked:
             value = 64 * word + simd.trailing_zeros(unmarked)
             if _is_common(marking.mask, value, heap):
                 return int(value)
-            if not _is_among(searched, count, value):
-                found, part, count = _search_on(values, heap, moves.splits, part, value, searched, count)
+            if last_seen[value] != heap and not _is_among(searched, noted, count, value):
+                found, held = _search_on(values, heap, moves.splits, marking.first_parts, held, value, searched)
                 if not found:
                     return int(value)
+                count = held * _lanes(values) * len(moves.splits)
+                to_note = min(count, marking.noted // _lanes(values) * _lanes(values))
+                _note(searched, noted, to_note, heap, last_seen)
+                noted = to_note
             unmarked &= unmarked - _ONE
     return 64 * marking.words
 
@@ -183,7 +225,7 @@ def fill(
 ) -> tuple[int, int]:
     """Compute these heaps, or stop at a value beyond the words. Return the next heap, and the new `count` of parts."""
     marks = np.zeros((marking.words + 1) * RING, np.uint64)
-    searched = np.empty(_SEARCHED + 2 * simd.BYTES, values.dtype)
+    scratch = _Scratch(marks, np.empty(_SEARCHED, values.dtype), np.full(128 * marking.words, -1, np.int64))
     for block in range(max(0, start - moves.splits[-1]) // BLOCK * BLOCK, stop, BLOCK):
         _mark_block(values, block, parts, count, marking.words, marks)
         for heap in range(block, min(block + BLOCK, stop)):
@@ -191,7 +233,7 @@ def fill(
                 marks[word * RING + (heap & RING - 1)] |= _small_splits(values, heap, word)
             if heap < start:
                 continue
-            value = _mex(values, heap, moves, marking, marks, searched)
+            value = _mex(values, heap, moves, marking, scratch)
             if value == 64 * marking.words:
                 return heap, count
             values[heap] = value

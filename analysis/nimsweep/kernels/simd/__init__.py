@@ -274,6 +274,12 @@ def smallest(b: ir.IRBuilder, out: ir.Type, x: ir.Value) -> ir.Value:
 
 
 @_primitive(lambda x: types.int64)
+def lane_union(b: ir.IRBuilder, out: ir.Type, x: ir.Value) -> ir.Value:
+    """The bits that any lane has."""
+    return resize(b, call(b, "vector.reduce.or.{}", x.type, x.type.element, x), out)
+
+
+@_primitive(lambda x: types.int64)
 def lane_sum(b: ir.IRBuilder, out: ir.Type, x: ir.Value) -> ir.Value:
     return resize(b, call(b, "vector.reduce.add.{}", x.type, x.type.element, x), out)
 
