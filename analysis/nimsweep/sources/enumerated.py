@@ -128,7 +128,8 @@ class Enumerated(Source):
 
     def _top_of(self, rank: int) -> int:
         """Return the largest item of the set with this rank."""
-        return bisect_right(range(1, self._tops[-1] + 1), rank, key=self._below)
+        largest = self.max_move[-1] if self.max_move else self.max or 0
+        return bisect_right(range(1, self.items_up_to(largest) + 1), rank, key=self._below)
 
     def describe(self, nouns: Nouns) -> str:
         kind = f"all {'symmetric ' if self.symmetric else ''}{nouns.whole}s"
