@@ -145,7 +145,7 @@ class Faulty(nimsweep.HeapGame):
         if self.fault == 7:
             return range(-(10**6), 1)
         if self.fault == 9:
-            return usual if heap % 1000 != 100 else []
+            return usual if (heap - 137) % 1000 != 0 else []
         if self.fault == 10:
             return usual if any([k // (heap - 42 + k) for k in (9, 2)]) else usual[:]  # noqa: C419
         return [heap - 1 - (heap * 2**62 - heap * 2**62), heap - 3]
