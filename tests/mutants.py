@@ -201,7 +201,7 @@ MUTANTS = {
     ("paths: fault_gets", "engines/rules/translator/expressions"): [("self.note(a.word, b.word)", "pass")],
     ("paths: fault_gets", "kernels/rules/rule_windows"): [("are_alike &= traces[0, i] == traces[1, i]", "pass")],
     ("paths: one-pass-period", "kernels/rules/rule_windows"): [("(start + step - 1) // step", "start // step - 1")],
-    ("paths: jump-value", "kernels/rules/runtime"): [("if squares <= 64:", "if squares <= 70:")],
+    ("paths: jump-value", "kernels/rules/runtime"): [("weights[lower * squares + square]", "weights[lower + square]")],
     ("paths: bad_coins", "kernels/rules/rule_search"): [("differ &= key[np.uint64(j - 1)] != square", "pass")],
     # The workflow.
     ("incremental: outdates", "pipeline/plan/job_keys"): [
