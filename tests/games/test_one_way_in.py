@@ -225,7 +225,8 @@ def test_planning_many_long_octal_games_probes_little(monkeypatch):
     [lambda: nimsweep.solve("grundy", 1100, plugins="grundy"), lambda: nimsweep.values("0.6", 10**4, game="octal")],
 )
 @pytest.mark.slow
-def test_a_long_computation_says_how_far_it_is(call, caplog):
+def test_a_long_computation_says_how_far_it_is(call, caplog, monkeypatch):
+    monkeypatch.setattr("nimsweep.engines.rules.paths.Paths.chosen", lambda *_: None)  # else the clock chooses a path
     with caplog.at_level(logging.DEBUG, "nimsweep.activity"):
         call()
     assert "solved" in caplog.text or "heaps computed" in caplog.text
