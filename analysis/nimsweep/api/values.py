@@ -66,5 +66,5 @@ def values(
     blocks = value_blocks(OneGame(rules, moves, all_but, code, fixed, rule, row), heaps, play, parameters)
     found: list[int] = []
     for block in blocks:
-        found += block.tolist()
+        found += block.tolist()  # far quicker than a comprehension over the values
     return found

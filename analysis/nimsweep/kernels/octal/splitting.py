@@ -145,7 +145,7 @@ def _is_among(searched: Values, start: int, stop: int, value: int) -> bool:
 @helper
 def _note(searched: Values, start: int, stop: int, heap: int, last_seen: Integers) -> None:
     """Record that this heap has the values searched[start:stop], some whole vectors, as options."""
-    for eight in range(start, stop, 8):
+    for eight in range(start, stop, 8):  # so that the inner loop is unrolled
         for i in range(8):
             last_seen[np.uint64(simd.singly(searched, eight + i))] = heap
 

@@ -14,7 +14,7 @@ class Jump(nimsweep.CoinGame):
         for i, a in enumerate(c):
             lo = c[i - self.j - 1] + 1 if i - self.j - 1 >= 0 else 0
             rest = c[:i] + c[i + 1 :]
-            out += [rest + (s,) for s in range(lo, a) if s not in rest]
+            out += [rest + (s,) for s in range(lo, a) if s not in rest]  # noqa: RUF005
         return out
 
 
