@@ -3,9 +3,11 @@ PYTHON ?= python3
 STUDY ?=
 BIN := .venv/bin
 READY := .venv/ready
+ARM_TESTS := tests/kernels/simd tests/kernels/subtraction tests/kernels/vectors tests/kernels/test_cycles.py \
+	tests/engines/octal tests/engines/subtraction/test_infinite.py
 export UV_COMPILE_BYTECODE := 1
 
-.PHONY: run test test-slow lint bench mutants setup lock
+.PHONY: run test test-slow test-arm lint bench mutants setup lock
 
 run: $(READY)
 	$(BIN)/nimsweep run $(if $(STUDY),"$(STUDY)")
@@ -17,6 +19,12 @@ test: $(READY)
 test-slow: $(READY)
 	$(BIN)/python -m compileall -q analysis
 	$(BIN)/pytest -n 2 -m slow
+
+test-arm: $(READY)
+	tests/on-arm -m pytest -n 2 -m "not slow" $(ARM_TESTS)
+	rm -rf .venv/arm/results
+	tests/on-arm -m nimsweep run tests/every-kernel.yaml --out .venv/arm/results
+	$(BIN)/nimsweep verify .venv/arm/results
 
 lint: $(READY)
 	$(BIN)/ruff check

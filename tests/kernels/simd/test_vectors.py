@@ -9,8 +9,7 @@ import numba
 import numpy as np
 import pytest
 
-from nimsweep.kernels import simd
-from nimsweep.kernels.simd import lowering
+from nimsweep.kernels import processor, simd
 from support import ROOT
 
 
@@ -19,11 +18,29 @@ def operate(x, y, by, out):
     count = 0
     for i in range(0, len(x), simd.BYTES // x.itemsize):
         u, v, shift = simd.load(x, i), simd.load(y, i), simd.load(by, i)
-        for row, result in enumerate((simd.leading_zeros(u), u << shift, u >> shift, simd.funnel(u, v, shift))):
+        by_lane = (simd.leading_zeros(u), u << shift, u >> shift, simd.funnel(u, v, shift))
+        by_the_first = (u << by[i], u >> by[i], simd.funnel(u, v, by[i]))
+        others = (simd.where(u < v, u, v), simd.times_power(u & ~(u - 1), y[i]))
+        for row, result in enumerate(by_lane + by_the_first + others):
             simd.store(out[row], i, result)
-        simd.pack(out[4], count, u, u < v)
+        simd.pack(out[9], count, u, u < v)
         count += simd.popcount(simd.bits(u < v))
     return count
+
+
+@numba.njit
+def flagged(word, out):
+    like = simd.load64(out, 0)
+    flags = simd.flags_of(like, word)
+    simd.store(out, 0, simd.where(flags, simd.fill(like, 1), 0))
+    return simd.some(flags), simd.bits(flags)
+
+
+def test_operations_on_flags():
+    for word in [0, 2**64 - 1, 0x9E3779B97F4A7C15, *(1 << lane for lane in range(64))]:
+        out = np.zeros(64, np.uint8)
+        assert flagged(np.uint64(word), out) == (word != 0, word)
+        assert out.tolist() == [word >> lane & 1 for lane in range(64)]
 
 
 @pytest.mark.parametrize("width", [32, 64])
@@ -31,32 +48,45 @@ def test_operations(width):
     rng, ones = random.Random(width), (1 << width) - 1
     runs = [(1 << top) - (1 << low) for top in range(width + 1) for low in range(top + 1)]  # floats round these up
     x = (runs + [rng.getrandbits(width) for _ in range(1 << 15)])[: 1 << 15]
-    y, by = [rng.getrandbits(width) for _ in x], [rng.randrange(2 * width + 1) for _ in x]
-    out = np.zeros((5, len(x)), f"uint{width}")
-    count = operate(*np.array([x, y, by], out.dtype), out)
-    assert out[:4].T.tolist() == [
-        [width - u.bit_length(), u << shift & ones, u >> shift, (u << width | v) >> shift % width & ones]
-        for u, v, shift in zip(x, y, by)
+    y = [rng.getrandbits(width) for _ in x]
+    by = [
+        rng.randrange(2 * width + 1) if i % 5 else rng.choice([128, 255, 256, 257, 2**31, ones]) for i in range(len(x))
     ]
-    assert out[4, :count].tolist() == [u for u, v in zip(x, y) if u < v]
+    out, lanes = np.zeros((10, len(x)), f"uint{width}"), 8 * simd.BYTES // width
+    count = operate(*np.array([x, y, by], out.dtype), out)
+
+    def shifts(u, v, shift):
+        return [u << min(shift, width) & ones, u >> shift, (u << width | v) >> shift % width & ones]
+
+    for i, (u, v, found) in enumerate(zip(x, y, out[:9].T.tolist())):
+        first = i - i % lanes
+        by_lane = [width - u.bit_length(), *shifts(u, v, by[i])]
+        assert found == [*by_lane, *shifts(u, v, by[first]), min(u, v), (u & -u) * y[first] & ones]
+    assert out[9, :count].tolist() == [u for u, v in zip(x, y) if u < v]
 
 
-@pytest.mark.parametrize("processor", ["AVX512", "AVX2", "other"])
+@pytest.mark.parametrize("kind", ["AVX512", "AVX2", "SSSE3", "other"])
 @pytest.mark.slow
-def test_another_processor(processor, tmp_path):
-    """LLVM compiles the code meant for AVX-512 for any processor, but that meant for AVX2 only where it runs."""
-    flags = processor == "AVX512", processor == "AVX2"
-    if flags == (lowering.AVX512, lowering.AVX2):
+def test_another_processor(kind, tmp_path):
+    """LLVM compiles the code for AVX-512 for any processor, but that for AVX2 or SSSE3 only where it runs.
+
+    `make test-arm` covers NEON.
+    """
+    flags = {name: name == kind for name in ("AVX512", "AVX2", "SSSE3", "NEON")}
+    if all(getattr(processor, name) == flag for name, flag in flags.items()):
         pytest.skip("every other test runs on this kind of processor")
-    if processor == "AVX2" and not lowering.AVX512:
-        pytest.skip("this processor has no AVX2")
+    runs = {"AVX2": processor.AVX512, "SSSE3": processor.AVX512 or processor.AVX2}
+    if not runs.get(kind, True):
+        pytest.skip(f"this processor has no {kind}")
     chosen = "operations or test_hops"
-    if processor != "other":  # whose words are as wide as those of AVX2
+    if kind != "other":  # whose vectors are as wide as those of SSSE3
         chosen += " or unlike_sets or across_chunks or test_returns or (test_dense and wall)"
-    chosen += " or diagonals_give or queens_give or (long_search and 0.744)"
+    chosen += " or diagonals_give or queens_give"
+    if kind != "AVX512":  # whose octal kernel has an instruction of its own
+        chosen += " or (long_search and 0.767)"
     script = (
-        "import sys, pytest; from nimsweep.kernels.simd import lowering;"
-        f"lowering.AVX512, lowering.AVX2 = {flags}; sys.exit(pytest.main(sys.argv[1:]))"
+        "import sys, pytest; from nimsweep.kernels import processor;"
+        f"vars(processor).update({flags}); sys.exit(pytest.main(sys.argv[1:]))"
     )
     files = [
         __file__,

@@ -16,12 +16,13 @@ from numba.core.typing import Signature
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
+from nimsweep.kernels.processor import AVX2, AVX512, NEON
 from nimsweep.kernels.simd import lowering
-from nimsweep.kernels.simd.lowering import AVX512, I1, I32, I64, call, narrowed, resize, spread, widened
+from nimsweep.kernels.simd.lowering import I1, I32, I64, call, narrowed, resize, spread, widened
 
 Vec = Any  # a vector, in annotations
-REGISTER_BYTES = 64 if AVX512 else 32
-BYTES = 2 * REGISTER_BYTES  # so that two chains of dependent steps overlap
+REGISTER_BYTES = 64 if AVX512 else 32 if AVX2 or NEON else 16  # NEON has twice as many as SSE, and uses them in pairs
+BYTES = 128 if AVX512 else 64  # so that two or more chains of dependent steps overlap
 
 
 class Vector(types.Type):
@@ -43,13 +44,15 @@ register_model(Vector)(_model)
 def _operator(
     function: object, emit: Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value], flags: bool = False
 ) -> None:
+    is_shift = function in (operator.lshift, operator.rshift, operator.ilshift, operator.irshift)
+
     def typer(x: types.Type, y: types.Type) -> Vector | None:
         if isinstance(x, Vector) and (y == x or isinstance(y, types.Integer)):
             return Vector(1, x.lanes) if flags and AVX512 else x
         return None
 
     def lower(context: BaseContext, b: ir.IRBuilder, signature: Signature, args: list[ir.Value]) -> ir.Value:
-        value = emit(b, args[0], spread(b, args[1], args[0].type))
+        value = emit(b, args[0], args[1] if is_shift else spread(b, args[1], args[0].type))
         return widened(b, value, signature.return_type.llvm()) if flags else value
 
     type_callable(function)(lambda context: typer)
@@ -211,12 +214,12 @@ def shift_in(b: ir.IRBuilder, out: ir.Type, x: ir.Value, first: ir.Value) -> ir.
 @_primitive(lambda like, word: Vector(1, like.lanes) if AVX512 else like)
 def flags_of(b: ir.IRBuilder, out: ir.Type, like: ir.Value, word: ir.Value) -> ir.Value:
     """The 64 bits of a word as flags, for a vector of 64 lanes."""
-    return widened(b, b.bitcast(word, ir.VectorType(I1, 64)), out)
+    return widened(b, lowering.bits_as_lanes(b, word), out)
 
 
 @_primitive(lambda flags, x, y: x)
 def where(b: ir.IRBuilder, out: ir.Type, flags: ir.Value, x: ir.Value, y: ir.Value) -> ir.Value:
-    return b.select(narrowed(b, flags), x, spread(b, y, out))
+    return lowering.where(b, flags, x, spread(b, y, out))
 
 
 @_primitive(_first)
@@ -232,7 +235,19 @@ def greater(b: ir.IRBuilder, out: ir.Type, x: ir.Value, y: ir.Value) -> ir.Value
 @_primitive(_first)
 def funnel(b: ir.IRBuilder, out: ir.Type, high: ir.Value, low: ir.Value, by: ir.Value) -> ir.Value:
     """The low word of (high, low) >> by, with `by` taken modulo the width."""
-    return lowering.funnel(b, high, low, spread(b, by, out))
+    return lowering.funnel(b, high, low, by)
+
+
+@_primitive(_first)
+def times_power(b: ir.IRBuilder, out: ir.Type, power: ir.Value, x: ir.Value) -> ir.Value:
+    """power * x, where each lane of `power` is a power of two or 0."""
+    return lowering.times_power(b, power, spread(b, x, out))
+
+
+@_primitive(lambda table, places: Vector(1, places.lanes))
+def has_bit(b: ir.IRBuilder, out: ir.Type, table: ir.Value, places: ir.Value) -> ir.Value:
+    """Whether the 1024 bits of `table` have a 1 at each place, modulo 1024. Only for AVX-512 and 16-bit lanes."""
+    return lowering.has_bit(b, table, places)
 
 
 def _count_bits(name: str, *extra: ir.Value) -> Callable[..., Any]:
@@ -259,8 +274,7 @@ def bits(b: ir.IRBuilder, out: ir.Type, flags: ir.Value) -> ir.Value:
 
 @_primitive(lambda flags: types.boolean)
 def some(b: ir.IRBuilder, out: ir.Type, flags: ir.Value) -> ir.Value:
-    flags = narrowed(b, flags)
-    return call(b, "vector.reduce.or.{}", flags.type, out, flags)
+    return lowering.some(b, flags)
 
 
 @_primitive(lambda x: types.int64)

@@ -38,7 +38,7 @@ def _settle(free: Vec, moves: Moves, sieve: np.uint64, rounds: int) -> Vec:
         for _ in range(2):
             first = free & ~(free - 1)
             chosen |= first
-            free &= ~(first * sieve)
+            free &= ~simd.times_power(first, sieve)
     return chosen
 
 
