@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from nimsweep.kernels.octal import octal_values
     from nimsweep.kernels.rules import rule_loading, rule_search, rule_table, rule_windows
     from nimsweep.kernels.subtraction import all_but, along, dense, hops, plane_sweep, returns, sieve, streams
+    from nimsweep.kernels.subtraction.along import symmetric
     from nimsweep.kernels.vectors import diagonals, queens, row_periods
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "sieve",
     "streams",
     "subsets",
+    "symmetric",
     "tally",
     "totals",
 ]
@@ -47,6 +49,7 @@ _PACKAGES = {
     "nimsweep.kernels.octal": ("octal_values",),
     "nimsweep.kernels.rules": ("rule_loading", "rule_search", "rule_table", "rule_windows"),
     "nimsweep.kernels.subtraction": ("all_but", "along", "dense", "hops", "plane_sweep", "returns", "sieve", "streams"),
+    "nimsweep.kernels.subtraction.along": ("symmetric",),
     "nimsweep.kernels.vectors": ("diagonals", "queens", "row_periods"),
 }
 _importing = threading.RLock()  # two threads that import numba at once can each get half of it

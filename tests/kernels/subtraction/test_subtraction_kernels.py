@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 
 from nimsweep.batch import Lists
+from nimsweep.engines import long_search
 from nimsweep.engines.subtraction import finite_sets
 from nimsweep.games import periods
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.kernels import cycles
 from nimsweep.kernels.records import Periods, Rules, Sets
 from nimsweep.kernels.subtraction import along, dense, hops, plane_sweep, planes, returns, streams
-from nimsweep.kernels.subtraction.along import stream, wave
+from nimsweep.kernels.subtraction.along import stream, symmetric, wave
 from nimsweep.sources.masks import masks_of
 
 OUTCOMES = Rules(nim=False, sink=False, misere=False)
@@ -189,6 +190,60 @@ def test_returns(rules):
 def test_returns_leave_a_set_that_is_past_the_budget():
     found = run(lambda sets, rows, found: returns.prove(sets, rows, 1000, found), [[2, 5, 7], [13, 22, 39, 48, 61]])
     assert found.outcome_period.tolist() == [22, 0]
+
+
+def symmetric_sets(count, largest_moves):
+    rng = random.Random(count)
+    for _ in range(count):
+        largest = rng.choice(largest_moves)
+        lower = rng.sample(range(1, (largest + 1) // 2), rng.choice([1, 2, 2, 3]))
+        yield sorted([*lower, *(largest - move for move in lower), largest])
+
+
+@pytest.mark.parametrize("slot_bits", [13, 1], ids=["from-the-middle", "middle-mostly-missed"])
+def test_the_walk_of_a_symmetric_set(slot_bits, monkeypatch):
+    monkeypatch.setattr(symmetric, "STEP", 8)
+    monkeypatch.setattr(symmetric, "SLOT_BITS", slot_bits)
+    halved = 0
+    for moves in [[64], [1, 63, 64], [200, 400, 600], *symmetric_sets(150, [64, 65, 66, 127, 128, 129, 200, 520])]:
+        items = np.array(moves, np.int32)
+        *_, walk = symmetric.steps(items, symmetric.start(items), BUDGET)
+        expected = plain_row(tuple(moves), Rules(True, False, False)) if walk.period else None
+        if expected:
+            assert (walk.period, walk.p_count) == (expected["outcome_period"], expected["p_count"]), moves
+            halved += walk.heaps < walk.period
+        cycle = finite_sets.search(items, OUTCOMES, BUDGET)
+        assert not cycle or (walk.period, walk.p_count) == (cycle.period, cycle.zeros), moves
+    assert halved > 10 or slot_bits == 1
+
+
+def test_long_symmetric_sets_are_proved_just_when_the_budget_allows(rules):
+    moves, period = [14, 25, 40, 51, 65], 5_641_324
+    rules = rules._replace(nim=False)
+    cycle = finite_sets.search(np.array(moves, np.int32), rules, 10**8)
+    found = finite_sets.prove(Lists.of([moves]), rules, period + 65)
+    assert [getattr(found, name)[0] for name in OUTCOME_COLUMNS] == [period, cycle.preperiod, cycle.zeros]
+    assert finite_sets.prove(Lists.of([moves]), rules, period + 64).outcome_period[0] == 0
+
+
+def test_the_walk_of_a_symmetric_set_resumes(tmp_path, monkeypatch):
+    monkeypatch.setattr(symmetric, "MOST_SHIFTS", 1 << 14)
+    monkeypatch.setattr(long_search, "SHORTEST_SECONDS", 0)
+    monkeypatch.setattr(long_search, "LONGEST_SECONDS", 0)
+    sets, told = Lists.of([[14, 25, 40, 51, 65]]), []
+
+    def stop_soon(heaps):
+        told.append(heaps)
+        if len(told) == 5:
+            raise KeyboardInterrupt
+
+    with long_search.saved_in(tmp_path):
+        with pytest.raises(KeyboardInterrupt):
+            finite_sets.prove(sets, OUTCOMES, 10**8, stop_soon)
+        resumed = finite_sets.prove(sets, OUTCOMES, 10**8, told.append)
+    assert told[5] > sum(told[:5])
+    assert resumed.outcome_period[0] == 5_641_324
+    assert resumed.p_count[0] == finite_sets.prove(sets, OUTCOMES, 10**8).p_count[0]
 
 
 @pytest.mark.parametrize("nim", [False, True])

@@ -34,8 +34,8 @@ OUTCOME = (
 SQUARE_SHARE = 1 / 10
 DOUBLING_MOVES, HEAPS_AT_ZERO = 3.4, 0.4
 # Nanoseconds for each of those heaps: for outcomes in vector lanes or alone, and for the nim values, for each move.
-LARGEST_IN_LANES = 127
-IN_LANES, ALONE = 0.09, 0.12
+LARGEST_IN_LANES = 96  # beyond it, a batch has too few sets to fill them
+IN_LANES, ALONE = 0.09, 0.13
 VALUES_OF_FEW, VALUES_OF_MANY = 0.035, 0.3  # with up to four moves, and with more
 WALKS = 5  # of the budget, by the several kernels, for a set that is not proved
 

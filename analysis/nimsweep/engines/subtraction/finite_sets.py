@@ -12,16 +12,18 @@ import numpy as np
 from nimsweep.batch import Array, Lists, is_constant
 from nimsweep.engines import long_search
 from nimsweep.engines.base import Progress, Rehearsal
-from nimsweep.kernels.lazy import along, dense, hops, plane_sweep, returns, streams
+from nimsweep.kernels.lazy import along, dense, hops, plane_sweep, returns, streams, symmetric
 from nimsweep.kernels.records import Periods, Rules, Sets
 from nimsweep.measures.base import Variant
 from nimsweep.sources.masks import Masks, masks_of
 
 if TYPE_CHECKING:
     from nimsweep.kernels.cycles import Cycle
+    from nimsweep.kernels.subtraction.along.symmetric import Walk
 
 FEW_SETS = 16  # a batch of fewer does not fill the lanes
-FEW_SYMMETRIC_SETS = 4  # fewer are quicker one at a time
+FEW_SYMMETRIC_SETS = 16  # fewer are quicker one at a time
+SHORT_SYMMETRIC_HEAPS = 1 << 17
 LONG_SYMMETRIC = 128  # with a larger move, a symmetric set would keep the other lanes waiting
 FEW_MOVES = 4  # on average; with more, a heap a step beats a plane for each value
 
@@ -86,6 +88,31 @@ def search(moves: Array, rules: Rules, budget: int, progress: Progress | None = 
     return long_search.prove((moves.tolist(), rules), blocks, int(moves[-1]), budget, progress)
 
 
+def _walk(moves: Array, budget: int, progress: Progress | None) -> "Walk":
+    """Find the outcome period of one symmetric set, in constant memory."""
+    saving = long_search.SavedSearch(("symmetric", moves.tolist(), budget))
+    walk = symmetric.start(moves)
+    if (saved := saving.load()).keys() == set(walk._fields):
+        walk = symmetric.Walk(saved.pop("past"), **{name: int(number) for name, number in saved.items()})
+    told = 0
+    for further in symmetric.steps(moves, walk, budget):
+        walk = further
+        saving.now_and_then(walk._asdict())
+        if progress:
+            progress(walk.heaps - told)
+            told = walk.heaps
+    saving.at_the_end(walk._asdict())
+    return walk
+
+
+def _walk_each(sets: Lists, rows: Array, found: Periods, rules: Rules, budget: int, progress: Progress | None) -> None:
+    """Fill in the outcomes of these symmetric sets. Many have short periods, and are not worth a walk of their own."""
+    along.prove(_arrays(sets), rows, rules, min(budget, SHORT_SYMMETRIC_HEAPS), found)
+    for row in rows[found.outcome_period[rows] == 0].tolist():
+        walk = _walk(sets.items[sets.offsets[row] : sets.offsets[row + 1]], budget, progress)
+        found.put(row, outcome_period=walk.period, outcome_preperiod=0, p_count=walk.p_count)
+
+
 def _as_a_stream(moves: Array, row: int, found: Periods, rules: Rules, budget: int, progress: Progress | None) -> None:
     """Fill in one row, in constant memory."""
     if not found.outcome_period[row] and (cycle := search(moves, rules._replace(nim=False), budget, progress)):
@@ -96,13 +123,16 @@ def _as_a_stream(moves: Array, row: int, found: Periods, rules: Rules, budget: i
 
 def _finish(sets: Lists, rows: Array, found: Periods, rules: Rules, budget: int, progress: Progress | None) -> None:
     """Fill in what the lanes left open in these rows."""
-    hopping = rows[(found.outcome_period[rows] == 0) & (sets.last[rows] <= returns.LARGEST_MOVE)]
-    if len(hopping) >= FEW_SYMMETRIC_SETS:
-        symmetric = hopping[returns.symmetric(_arrays(sets[hopping]))]
-        if len(symmetric) >= FEW_SYMMETRIC_SETS:
-            returns.prove(_arrays(sets), symmetric, budget, found)
+    is_symmetric = returns.symmetric(_arrays(sets))[rows]
+    hopping = is_symmetric & (found.outcome_period[rows] == 0) & (sets.last[rows] <= returns.QUICKEST_UP_TO)
+    if np.count_nonzero(hopping) >= FEW_SYMMETRIC_SETS:
+        returns.prove(_arrays(sets), rows[hopping], budget, found)
     if not rules.nim:
-        rows = rows[found.outcome_period[rows] == 0]
+        is_open = found.outcome_period[rows] == 0
+        walking = is_open & is_symmetric & (sets.sizes[rows] > FEW_MOVES) & (sets.last[rows] >= symmetric.LEAST_WINDOW)
+        if walking.any():
+            _walk_each(sets, rows[walking], found, rules, budget, progress)
+        rows = rows[is_open & ~walking]
     if not len(rows):
         return
     for row in along.prove(_arrays(sets), rows, rules, budget, found).tolist():

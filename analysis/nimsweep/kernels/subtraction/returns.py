@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 
 from nimsweep.kernels import simd
 from nimsweep.kernels.jit import helper, kernel
+from nimsweep.kernels.processor import AVX512
 from nimsweep.kernels.records import Integers, Periods, Sets
 
 Words = NDArray[np.uint64]
 LARGEST_MOVE = 127
+QUICKEST_UP_TO = LARGEST_MOVE if AVX512 else 63  # with narrower vectors, `along.symmetric` is quicker where it serves
 MOST_HEAPS = 1 << 32  # so that a call takes seconds at most
 LANES = simd.BYTES // 8
 HOPS_BETWEEN_LOOKS = 128

@@ -7,10 +7,9 @@ ever a place to look: the whole window is compared. The lead lies before the ori
 
 import numpy as np
 
-from nimsweep.kernels import simd
 from nimsweep.kernels.jit import helper, kernel
 from nimsweep.kernels.records import Integers, Periods, Rules, Sets
-from nimsweep.kernels.subtraction.along import one_plane, search
+from nimsweep.kernels.subtraction.along import one_plane, search, symmetric
 from nimsweep.kernels.subtraction.along.one_plane import BLOCK, Moves, move
 from nimsweep.kernels.subtraction.along.planes import (
     MOST_MOVES,
@@ -80,21 +79,15 @@ def _prove_outcomes(planes: Planes, moves: Moves, lead: int) -> tuple[Cycle, int
 
 @helper
 def _wait_for_return(planes: Planes, moves: Moves) -> tuple[Cycle, int]:
-    """The period of a symmetric set ends at the first window of N-positions, as `returns` explains.
-
-    The window is at least a word, so that run cannot lie inside one. Also return how many words were filled.
-    """
+    """Prove the outcome period of a symmetric set. Also return how many words were filled."""
     window = move(moves, moves.stop - 1)
-    first = last_p_position = window if planes.words[planes.origin - 1] else 0  # after a sink that is a P-position
+    first = p_position = window if planes.words[planes.origin - 1] else 0  # after a sink that is a P-position
     filled, length = 0, min(planes.room, _words_for(2 * window))
     while filled < length:
         fill_plane_0(planes, moves, filled, length)
-        for word in range(filled, length):
-            heaps = planes.words[np.uint64(planes.origin + word)]
-            next_p_position = 64 * word + simd.trailing_zeros(heaps)  # at the earliest, if the word has none
-            if next_p_position - last_p_position > window:
-                return Cycle(next_p_position - first, 0), length
-            last_p_position = max(last_p_position, (heaps != 0) * (64 * word + 63 - simd.leading_zeros(heaps)))
+        p_position, ended = symmetric.scan(planes, filled, length, window, p_position)
+        if ended:
+            return Cycle(p_position - first, 0), length
         filled, length = length, _longer(planes, length, 12)
     return Cycle(0, 0), length
 
@@ -138,7 +131,7 @@ def _prove_row(sets: Sets, row: int, planes: Planes, rules: Rules, found: Period
     lead = lead_of(rules, move(moves, moves.first))
     outcome, filled = Cycle(found.outcome_period[row], found.outcome_preperiod[row]), 0
     if not outcome.period:
-        if move(moves, moves.stop - 1) >= 64 and is_symmetric(sets, row):
+        if move(moves, moves.stop - 1) >= symmetric.LEAST_WINDOW and is_symmetric(sets, row):
             outcome, filled = _wait_for_return(planes, moves)
         else:
             outcome, filled = _prove_outcomes(planes, moves, lead)

@@ -63,7 +63,7 @@ def block_at(words: Words, bit: int) -> Vec:
 
 
 @helper
-def _word_at(words: Words, bit: int) -> np.uint64:
+def word_at(words: Words, bit: int) -> np.uint64:
     word, shift = np.uint64(bit >> 6), np.uint64(bit & 63)
     return words[word] >> shift | words[word + ONE] << ONE << (shift ^ np.uint64(63))
 
@@ -116,7 +116,7 @@ def fill(words: Words, plane: int, lower: int, start: int, stop: int, moves: Mov
         for word in range(block, block + 8):
             free = words[np.uint64(word)]
             for i in range(moves.short_stop, moves.long_first):
-                free &= ~_word_at(words, 64 * word - move(moves, i))
+                free &= ~word_at(words, 64 * word - move(moves, i))
             for i in range(moves.first, moves.short_stop):
                 free &= ~(previous >> np.uint64(64 - move(moves, i)))
             if short == 0:
