@@ -64,7 +64,17 @@ MUTANTS = {
     ("subtraction_kernels: along", "kernels/subtraction/along/__init__"): [
         ("search.nearest_copy(sequence, 1, guess // 2) or guess", "guess"),
         ("start + period + window <= heaps", "start + period <= heaps"),
+    ],
+    ("subtraction_kernels: symmetric", "kernels/subtraction/along/symmetric"): [
         ("last_p_position > window", "last_p_position >= window"),
+        ("2 * heaps - middle + window", "2 * heaps - middle + window + 1"),
+        ("end - middle, end)", "end - middle + 1, end)"),
+        ("if same == length:", "if same:"),
+    ],
+    ("octal: sifting or long_search", "kernels/octal/sifting"): [
+        ("runs += runs % _STRIDE == 0", "pass"),
+        ("reversed_parts[-1] = _NO_PART", "pass"),
+        ("(options ^ page < _PAGE)", "(options < _PAGE)"),
     ],
     ("subtraction_kernels: along", "kernels/subtraction/along/one_plane"): [
         ("short <= 4 and", "short <= 5 and"),
@@ -76,7 +86,8 @@ MUTANTS = {
     ("vectors: processor", "kernels/simd/lowering"): [
         ("b.lshr(x, _every(vector, 8))", "b.lshr(x, _every(vector, 25))"),
         ("2.0**52 - 0.5", "2.0**52"),
-        ("_every(low.type, width - 1)", "_every(low.type, 2 * width - 1)"),
+        ("_every(by.type, width - 1)", "_every(by.type, 2 * width - 1)"),
+        ("_every(x.type, 127 + 31)", "_every(x.type, 127 + 30)"),
         ('icmp_unsigned("<", by', 'icmp_unsigned(">", by'),
     ],
     ("subtraction_kernels: stream", "kernels/subtraction/streams"): [

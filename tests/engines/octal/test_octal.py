@@ -15,7 +15,8 @@ from nimsweep.engines.octal import octal_search
 from nimsweep.games.octal import Octal
 from nimsweep.games.periods import Period
 from nimsweep.games.plain import UNLIMITED, Solver
-from nimsweep.kernels.octal import octal_values
+from nimsweep.kernels import processor
+from nimsweep.kernels.octal import octal_values, sifting
 from nimsweep.kernels.octal.splitting import Mask
 from support import assert_plain_solver_agrees, computed, published, subtraction, write_study
 
@@ -118,7 +119,7 @@ def test_each_kind_of_mask_that_is_chosen(code, heaps, masked, by_side, dtype):
 
 @pytest.mark.parametrize("code", ["0.06", "0.744", "0.767", "4.327"])
 def test_every_value_of_a_long_search_is_the_mex_of_those_before_it(code):
-    """So many heaps take several strides, and have so many values that some splits are noted."""
+    """So many heaps take several strides, and have so many values that splits are noted, or sifted in two pages."""
     game, sequence = Octal(code=code), sequence_of(code, 20_000)
     values = sequence.extend(20_000).astype(int)
     for heap in range(100, 20_000):
@@ -128,6 +129,17 @@ def test_every_value_of_a_long_search_is_the_mex_of_those_before_it(code):
             parts = values[1 : heap - place]
             is_option[(parts ^ parts[::-1])[: len(parts) // 2 + 1]] = True
         assert values[heap] == is_option.argmin()
+
+
+@pytest.mark.skipif(not processor.AVX512, reason="only AVX-512 sifts")
+@pytest.mark.parametrize("code", ["0.06", "4.0", "4.327", "0.37777", "0.6" + "0" * 97 + "4"])
+def test_sifting_gives_the_plain_values_and_stops_at_its_bound(code):
+    expected, moves, start = by_mex(code, 1500), octal_search.moves_of(Octal(code=code)), sifting.LEAST_HEAP
+    values = np.zeros(1500, np.uint16)
+    values[:start] = expected[:start]
+    assert sifting.fill(values, start, 1500, moves, 1024) == 1500
+    assert values.tolist() == expected
+    assert sifting.fill(values, start, 1500, moves, max(expected[start:])) == start + np.argmax(expected[start:])
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,15 @@
 import numpy as np
 
 from nimsweep.inputs import InputError, limits
-from nimsweep.kernels.octal import splitting
+from nimsweep.kernels.octal import sifting, splitting
 from nimsweep.kernels.octal.splitting import Marking, Mask, Values
+from nimsweep.kernels.processor import AVX512
 from nimsweep.kernels.records import Integers, OctalMoves
 
 _FIRST_CHOICE = 256  # heaps; the next is always a quarter further on
 _WORDS_OF_A_BYTE = 4
 # As measured on the open three-digit games.
-_HEAPS_TO_A_MARK = 4  # with fewer heaps to each word of rare marks, searching for every value is quicker
+_HEAPS_TO_A_RARE_ONE = 4  # with fewer, or fewer than the values have words, searching for every value is quicker
 _PARTS_TO_A_SQUARED_WORD = 32  # so many splits show most of the values
 _MOST_FIRST_MARKS = 1 << 14  # words; further splits are quicker noted than marked
 
@@ -46,7 +47,7 @@ class OctalValues:
         candidates = np.arange(2, len(excess), 1 if sides_count else 2)
         best = int(candidates[excess[candidates].argmin()])
         rare = (self.heaps + int(excess[best])) // 2
-        if _HEAPS_TO_A_MARK * rare * self._words > self.heaps:
+        if max(_HEAPS_TO_A_RARE_ONE, self._words) * rare > self.heaps:
             return Mask(0, 0, self._split_parity), 0
         return Mask(best // 2, best % 2, self._split_parity), rare
 
@@ -67,6 +68,13 @@ class OctalValues:
             self.listed = splitting.list_parts(self.values, self.heaps, marking, parts)
         self._parts, self.marking = parts, marking
 
+    def _sifts(self) -> bool:
+        """Return whether to look at every split. The list of parts then needs no upkeep, as it has only the first."""
+        if not AVX512 or self.marking.mask.bits or self.values.dtype != np.uint16:
+            return False
+        past_the_first = self.heaps >= max(sifting.LEAST_HEAP, self.marking.first_parts)
+        return past_the_first and 64 * self._words <= sifting.LARGEST_BOUND
+
     def _widen(self) -> None:
         if 64 * self._words > limits.OCTAL_VALUE:
             raise InputError(f"heap {self.heaps:,} has a value above the limit of {limits.OCTAL_VALUE:,}")
@@ -85,9 +93,12 @@ class OctalValues:
             if self.heaps >= self._next_choice or self.marking.words != self._words:
                 self._choose_marking()
             stop = min(heaps, self._next_choice)
-            self.heaps, self.listed = splitting.fill(
-                self.values, self.heaps, stop, self._moves, self.marking, self._parts, self.listed
-            )
+            if self._sifts():
+                self.heaps = sifting.fill(self.values, self.heaps, stop, self._moves, 64 * self._words)
+            else:
+                self.heaps, self.listed = splitting.fill(
+                    self.values, self.heaps, stop, self._moves, self.marking, self._parts, self.listed
+                )
             if self.heaps < stop:
                 self._widen()
         return self.values[:heaps]
