@@ -2,7 +2,7 @@
 
     make bench [ROWS="triples quadruples --rounds 5"]
 
-The two sides take turns, and each is credited with its best round.
+The two sides take turns, and each is credited with its best round. The C is built with -march=$MARCH, or native.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+import nimsweep
 from nimsweep.batch import Batch
 from nimsweep.engines.octal.octal_search import moves_of
 from nimsweep.games import plugins, registry
@@ -169,6 +170,7 @@ class Work(NamedTuple):
     baseline: str  # the C program and its arguments
     keys: Keys
     ours: Callable[[Keys], tuple[float, Totals]] = computed
+    only_proved: bool = False  # for sets of which many would keep the C going until its memory ends
 
 
 def subtraction(sets: Keys, **keys: Any) -> Keys:
@@ -190,6 +192,11 @@ def as_list(keys: Keys) -> str:
     ranked = parse_sweep("bench", keys).measure.ranked()
     sets = (moves for ranks in ranked.spans() for moves in ranked.take(ranks)["moves"].tolist())
     return "".join(f"{' '.join(map(str, moves))} 0\n" for moves in sets)
+
+
+def without_unproved(work: Work) -> Work:
+    proved = nimsweep.table(**work.keys).filter("proved")
+    return work._replace(keys=work.keys | {"sets": proved["moves"].to_list()})
 
 
 KEEP = {"top": 3, "by": ["outcome_period", "outcome_preperiod"], "per": "max_move"}
@@ -220,6 +227,12 @@ WORK = {
     ),
     "random-8": listed(
         "100,000 random sets of eight moves to 64", {"random": 100_000, "size": 8, "max": 64, "seed": 1}
+    ),
+    "random-40": Work(
+        "random sets of 40 moves to 4096: those of 100 that are proved within 10^7 heaps",
+        "baseline list nim",
+        subtraction({"random": 100, "size": 40, "max": 4096, "seed": 1}, max_heaps=10**7),
+        only_proved=True,
     ),
     "additive": listed(
         "{a, b, a+b} for a in 1..150, b in 151..300", {"family": "a, b, a+b", "for": {"a": "1..150", "b": "151..300"}}
@@ -307,10 +320,24 @@ def in_c(command: str, folder: Path, given: str = "") -> tuple[float, Totals]:
     program, *arguments = command.split()
     if not (folder / program).exists():
         source = Path(__file__).with_name(f"{program}.c")
-        subprocess.run([os.environ.get("CC", "cc"), "-O3", "-march=native", source, "-o", folder / program], check=True)
+        processor = f"-march={os.environ.get('MARCH', 'native')}"
+        subprocess.run([os.environ.get("CC", "cc"), "-O3", processor, source, "-o", folder / program], check=True)
     done = subprocess.run([folder / program, *arguments], input=given, check=True, capture_output=True, text=True)
     totals = json.loads(done.stdout)
     return totals.pop("cpu_seconds"), totals
+
+
+def best_of(work: Work, rounds: int, build: Path) -> tuple[float, float]:
+    """Return the best seconds of the C and of nimsweep, or stop if their totals differ."""
+    work.ours(work.keys)  # compiles
+    given = as_list(work.keys) if " list " in work.baseline else ""
+    times = []
+    for _ in range(rounds):
+        (theirs, expected), (ours, found) = in_c(work.baseline, build, given), work.ours(work.keys)
+        if found != {name: expected[name] for name in (found if "variants" in work.baseline else expected)}:
+            sys.exit(f"{work.title}: nimsweep found {found}, but C found {expected}")
+        times.append((theirs, ours))
+    return min(theirs for theirs, _ in times), min(ours for _, ours in times)
 
 
 def main() -> None:
@@ -321,15 +348,8 @@ def main() -> None:
     print("| work | C, s | nimsweep, s | ratio |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for name in args.rows or WORK:
-            work, times = WORK[name], []
-            work.ours(work.keys)  # compiles
-            given = as_list(work.keys) if " list " in work.baseline else ""
-            for _ in range(args.rounds):
-                (theirs, expected), (ours, found) = in_c(work.baseline, Path(folder), given), work.ours(work.keys)
-                if found != {name: expected[name] for name in (found if "variants" in work.baseline else expected)}:
-                    sys.exit(f"{work.title}: nimsweep found {found}, but C found {expected}")
-                times.append((theirs, ours))
-            theirs, ours = map(min, zip(*times))
+            work = without_unproved(WORK[name]) if WORK[name].only_proved else WORK[name]
+            theirs, ours = best_of(work, args.rounds, Path(folder))
             print(
                 f"| {work.title} | {theirs:.2f} | {ours:.3f} | {theirs / ours:.{1 if theirs > 2 * ours else 2}f}× |",
                 flush=True,

@@ -46,7 +46,7 @@ def _worker_count(sweep: Sweep, segments: list[workload.Segment], workers: Worke
 
 def _compute(sweep: Sweep, workers: Workers) -> list[list[Part]]:
     """Return the parts of each variant."""
-    surveys = workload.survey_spans(sweep)
+    surveys = workload.survey_spans(sweep, briefly=True)
     count = _worker_count(sweep, [segment for survey in surveys for segment in survey], workers)
     warn(sweep.engine.notes())
     pieces = 1 if count == 1 else ceil(_PARTS_A_CORE * count / len(surveys))

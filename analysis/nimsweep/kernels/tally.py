@@ -47,7 +47,7 @@ def _replace_least(heap: Array, value: float) -> None:
 
 @kernel
 def contenders(values: Array, groups: Integers, heaps: Array) -> Integers:
-    """Return the rows that were among the largest of their group when they came. Ties go to the earlier.
+    """Return the rows that are among the largest of their group, and perhaps some that tie with those.
 
     `heaps` has a row for each group, as long as the number wanted, filled with less than any value.
     """
@@ -61,7 +61,11 @@ def contenders(values: Array, groups: Integers, heaps: Array) -> Integers:
             if values[row] > heaps[group, 0]:
                 _replace_least(heaps[group], values[row])
                 rows[count], count = row, count + 1
-    return rows[:count]
+    left = 0
+    for row in rows[:count]:  # in a rising column, every row was among the largest when it came
+        rows[left] = row
+        left += values[row] >= heaps[np.uint64(groups[row * every]), 0]
+    return rows[:left]
 
 
 @kernel

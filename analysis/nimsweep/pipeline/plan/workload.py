@@ -73,10 +73,11 @@ def survey(sweep: Sweep, ranks: range, segments: int | None = None) -> list[Segm
     return [_segment(sweep, part, _probe(sweep, part, number)) for number, part in enumerate(parts)]
 
 
-def survey_spans(sweep: Sweep) -> list[list[Segment]]:
-    """Return the segments of each span of the sweep's ranks."""
+def survey_spans(sweep: Sweep, briefly: bool = False) -> list[list[Segment]]:
+    """Return the segments of each span of the sweep's ranks. `briefly`, a sweep of few ranks has fewer."""
     spans = sweep.measure.ranked().spans()
-    return [survey(sweep, span, max(1, _SEGMENTS // len(spans))) for span in spans]
+    segments = _FEW_SEGMENTS if briefly and sum(map(len, spans)) <= _MANY_RANKS else _SEGMENTS
+    return [survey(sweep, span, max(1, segments // len(spans))) for span in spans]
 
 
 def rank_count(sweep: Sweep) -> int:
