@@ -1,6 +1,7 @@
-"""Write docs/records.md from the record and octal studies and `ward-large`: `python benchmarks/records.py [RESULTS]`.
+"""Write the tables of results/records/ and their figure: `python benchmarks/records.py [RESULTS]`.
 
-Every holder is recomputed by baseline.c, and every period is compared with the published one where there is one.
+RESULTS is the folder that has the results of the studies that are named below. Every holder of a subtraction record is
+recomputed by plain C, which takes a quarter of an hour, and every period is compared with the published one, if any.
 """
 
 import csv
@@ -8,107 +9,124 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import polars as pl
+from matplotlib import pyplot as plt
+
+import nimsweep
 from bench import in_c
-from nimsweep import Results
 from nimsweep.games.octal import Octal
 from nimsweep.games.periods import Period
-from nimsweep.inputs.numbers import show
-from nimsweep.runner.progress import duration
 
 ROOT = Path(__file__).parents[1]
-# The title, the values, the claim in the published table, and how far published searches went.
-STUDIES = {
-    "records-outcome": ("Outcomes, all sets", "outcome", "longest for its", 30),
-    "records-nim": ("Nim values, all sets", "nim", "longest for its", 25),
-    "records-symmetric": ("Outcomes, symmetric five-move sets", "outcome", "longest symmetric", 117),
+Row = dict[str, Any]
+
+
+class Census(NamedTuple):
+    label: str
+    studies: tuple[str, ...]
+    values: str
+    claim: str  # how its rows begin in the table of published figures
+    searched_to: int  # the largest move of the published searches
+    second_opinion: str  # a C program, and its first arguments
+
+
+CENSUSES = {
+    "outcome": Census("outcomes, all sets", ("records-outcome",), "outcome", "longest for its", 30, "one_set outcome"),
+    "nim": Census("nim values, all sets", ("records-nim",), "nim", "longest for its", 25, "one_set nim"),
+    "symmetric": Census(
+        "outcomes, symmetric sets of five moves",
+        ("records-symmetric", "records-symmetric-118"),
+        "outcome",
+        "longest symmetric",
+        117,
+        "first_return",
+    ),
 }
-HEAD = """# Records
-
-For subtraction games, the longest period and preperiod for each largest move m, with
-[the wall](mathematics.md#subtraction-games) and normal play, and
-the first set in source order to reach each. Every set in these sweeps was proved, and every holder was
-recomputed by `benchmarks/baseline.c`. `python benchmarks/records.py` writes this page from the results. Times are for
-the machine in [performance](performance.md).
-
-The last column compares the period with [the published figures](../tests/published/subtraction.csv). *New* rows go
-past the largest searches that we know of. For outcomes, the exhaustive search attributed to Flammenkamp is reported to
-stop below m = 30, and there is a published figure for 30 itself. For nim values the search attributed to Yao (OEIS
-A389690) goes to m = 22, and an unrefereed one has claimed the records for 23, 24 and 25, so 26 is the first new row.
-The symmetric search attributed to Flammenkamp went to m = 117, so none of those rows is new; a blank means that we
-have no figure to compare with.
-"""
 
 
-def published(values: str, claim: str) -> dict[int, int]:
-    with (ROOT / "tests" / "published" / "subtraction.csv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row["values"] == values and row["claim"].startswith(claim)]
-    return {int(row["moves"].split()[-1]): int(row["period"]) for row in rows}
+def published(table: str) -> list[Row]:
+    with (ROOT / "tests" / "published" / f"{table}.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
 
 
-def cells(holder: dict[str, Any], values: str, build: Path) -> str:
-    prefix = "outcome_" * (values == "outcome")
-    found = in_c(f"one_set {values} {' '.join(map(str, holder['moves']))}", build)[1]
+def spaced(moves: list[int]) -> str:
+    return " ".join(map(str, moves))
+
+
+def confirmed(holder: Row, census: Census, build: Path) -> Row:
+    """Return the record and its set, or stop if the C disagrees or some set was left unproved."""
+    prefix = "outcome_" if census.values == "outcome" else ""
+    found = in_c(f"{census.second_opinion} {spaced(holder['moves'])}", build)[1]
     if holder["unproved"] or any(holder[prefix + name] != value for name, value in found.items()):
-        sys.exit(f"{holder} is not a proved record: baseline.c finds {found}")
-    record = holder[holder["record"]]
-    return f"{record:,} | {show(holder['moves']) if record else ''}"
+        sys.exit(f"{holder} is not a proved record: the C finds {found}")
+    name, record = holder["record"].removeprefix(prefix), holder[holder["record"]]
+    return {name: record, f"{name}_set": spaced(holder["moves"]) if record else None}
 
 
-def took(results: Results) -> str:
-    began = (results.folder / ".nimsweep/lock").stat().st_mtime  # of the first run in that folder
-    return duration((results.folder / "manifest.json").stat().st_mtime - began)
+def census_rows(census: Census, folder: Path, build: Path) -> Iterator[Row]:
+    claims = (row for row in published("subtraction") if row["claim"].startswith(census.claim))
+    known = {int(row["moves"].split()[-1]): int(row["period"]) for row in claims if row["values"] == census.values}
+    for study in census.studies:
+        results = nimsweep.Results(folder / study)
+        for (largest,), holders in results.records(*results.sweeps).group_by("max_move", maintain_order=True):
+            period, preperiod = holders.head(2).to_dicts()
+            row = {"max_move": largest} | confirmed(period, census, build)
+            if census.second_opinion != "first_return":  # which is for sets that have no preperiod
+                row |= confirmed(preperiod, census, build)
+            if known.get(largest, row["period"]) != row["period"]:
+                sys.exit(f"{row} contradicts the published {known[largest]}")
+            yield row | {"published": "agrees" if largest in known else "new" if largest > census.searched_to else None}
 
 
-def section(name: str, folder: Path, build: Path) -> Iterator[str]:
-    (title, values, claim, reach), results = STUDIES[name], Results(folder / name)
-    ((sweep, facts),) = results.manifest["sweeps"].items()
-    yield f"\n## {title}\n\n`nimsweep run {name}`: {facts['rows']:,} sets in {took(results)} on two cores.\n"
-    yield "| m | period | set | preperiod | set | published |\n|--:|--:|---|--:|---|---|"
-    known = published(values, claim)
-    for (largest,), holders in results.records(sweep).group_by("max_move", maintain_order=True):
-        period, preperiod = holders.head(2).to_dicts()
-        if known.get(largest, period[period["record"]]) != period[period["record"]]:
-            sys.exit(f"{period} contradicts the published {known[largest]}")
-        verdict = "agrees" if largest in known else "**new**" if largest > reach else ""
-        yield f"| {largest} | {cells(period, values, build)} | {cells(preperiod, values, build)} | {verdict} |"
-
-
-def ward(folder: Path) -> Iterator[str]:
-    results = Results(folder / "ward-large")
-    yield "\n## Ward's conjecture\n"
-    conjecture = "[the conjecture](mathematics.md#subtraction-games)"
-    yield f"`nimsweep run ward-large` checks {conjecture} on every triple {{a, b, m}} with"
-    yield f"a + b ≠ m, in {took(results)} on two cores. The published search, attributed to Ward, ends at m = 4096.\n"
-    yield "| m | triples | unproved | counterexamples | longest preperiod | set |\n|--:|--:|--:|--:|--:|---|"
+def ward_rows(folder: Path) -> Iterator[Row]:
+    results = nimsweep.Results(folder / "ward-large")
     for sweep, facts in results.manifest["sweeps"].items():
         (holder,), (check,) = results.records(sweep).filter(record="preperiod").to_dicts(), facts["checks"]
-        counts = " | ".join(f"{count:,}" for count in (facts["rows"], facts["unproved"], check["failed"]))
-        yield f"| {holder['max_move']} | {counts} | {holder['preperiod']:,} | {show(holder['moves'])} |"
+        yield {
+            "max_move": holder["max_move"],
+            "triples": facts["rows"],
+            "unproved": facts["unproved"],
+            "counterexamples": check["failed"],
+            "preperiod": holder["preperiod"],
+            "preperiod_set": spaced(holder["moves"]),
+        }
 
 
-def octal(folder: Path) -> Iterator[str]:
-    with (ROOT / "tests" / "published" / "octal.csv").open(encoding="utf-8") as file:
-        known = {row["code"]: row for row in csv.DictReader(file)}
-    hard, longest = Results(folder / "octal-hard"), Results(folder / "octal-records")
-    yield "\n## Octal games\n"
-    yield f"`nimsweep run octal-hard` takes {took(hard)} on two Zen 3 cores, and `octal-records` {took(longest)}."
-    yield "These rows are checked against the published figures alone, and none is new.\n"
-    yield "| code | preperiod | period | largest value | heaps needed | published preperiod | period | attributed to |"
-    yield "|---|--:|--:|--:|--:|--:|--:|---|"
-    for row in (*hard.table("hard").to_dicts(), *longest.table("longest").to_dicts()):
-        cycle, theirs = Period(row["preperiod"], row["period"]), known[row["code"]]
-        ours = (*cycle, row["max_value"], Octal(code=row["code"]).heaps_to_prove(cycle))
-        figures = " | ".join(f"{figure:,}" for figure in (*ours, int(theirs["preperiod"]), int(theirs["period"])))
-        yield f"| {row['code']} | {figures} | {theirs['source']} |"
+def octal_rows(folder: Path) -> Iterator[Row]:
+    known = {row["code"]: row for row in published("octal")}
+    for study in ("octal-hard", "octal-records"):
+        results = nimsweep.Results(folder / study)
+        for row in results.table(*results.sweeps).select("code", "preperiod", "period", "max_value").to_dicts():
+            cycle, theirs = Period(row["preperiod"], row["period"]), known[row["code"]]
+            if cycle != (int(theirs["preperiod"]), int(theirs["period"])):
+                sys.exit(f"{row} contradicts the published {theirs}")
+            yield row | {"heaps_needed": Octal(code=row["code"]).heaps_to_prove(cycle), "agrees_with": theirs["source"]}
 
 
-def main(folder: str = "results") -> None:
+def draw(tables: dict[str, pl.DataFrame]) -> None:
+    with nimsweep.style(width="page"):
+        figure, panels = plt.subplots(1, 2, figsize=(7, 2.8))
+        for number, (name, census) in enumerate(CENSUSES.items()):
+            axes, colour = panels[int(name == "symmetric")], f"C{number}"
+            rows = tables[name].select("max_move", "period", new=pl.col("published").eq_missing("new"))
+            axes.semilogy(*rows.filter(new=False).drop("new"), "o", color=colour, markersize=2.5, label=census.label)
+            axes.semilogy(*rows.filter(new=True).drop("new"), "*", color=colour, markersize=6)
+            axes.set(xlabel="largest move", ylabel="longest period")
+            axes.legend(loc="upper left")
+    figure.savefig(ROOT / "docs" / "figures" / "records.png", dpi=150)
+
+
+def main(results: str = "results") -> None:
+    folder = Path(results)
     with tempfile.TemporaryDirectory() as build:
-        lines = [line for name in STUDIES for line in section(name, Path(folder), Path(build))]
-    lines += [*ward(Path(folder)), *octal(Path(folder))]
-    (ROOT / "docs" / "records.md").write_text(HEAD + "\n".join(lines) + "\n", encoding="utf-8")
+        rows = {name: list(census_rows(census, folder, Path(build))) for name, census in CENSUSES.items()}
+    rows |= {"ward": list(ward_rows(folder)), "octal": list(octal_rows(folder))}
+    tables = {name: pl.DataFrame(table, infer_schema_length=None) for name, table in rows.items()}
+    for name, table in tables.items():
+        table.write_csv(ROOT / "results" / "records" / f"{name}.csv")
+    draw(tables)
 
 
 if __name__ == "__main__":
