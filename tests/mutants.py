@@ -67,14 +67,14 @@ MUTANTS = {
     ],
     ("subtraction_kernels: symmetric", "kernels/subtraction/along/symmetric"): [
         ("last_p_position > window", "last_p_position >= window"),
-        ("2 * heaps - middle + window", "2 * heaps - middle + window + 1"),
-        ("end - middle, end)", "end - middle + 1, end)"),
+        ("2 * heaps - central + window", "2 * heaps - central + window + 1"),
+        ("end - central, end)", "end - central + 1, end)"),
         ("if same == length:", "if same:"),
     ],
     ("octal: sifting or long_search", "kernels/octal/sifting"): [
-        ("runs += runs % _STRIDE == 0", "pass"),
+        ("runs += runs % STRIDE == 0", "pass"),
         ("reversed_parts[-1] = _NO_PART", "pass"),
-        ("(options ^ page < _PAGE)", "(options < _PAGE)"),
+        ("(options ^ page) < _PAGE", "options < _PAGE"),
     ],
     ("subtraction_kernels: along", "kernels/subtraction/along/one_plane"): [
         ("short <= 4 and", "short <= 5 and"),
@@ -186,7 +186,7 @@ MUTANTS = {
     ("octal: mask or three_digits or long_search", "kernels/octal/splitting"): [
         ("parts[count - 1] >= block", "parts[count - 1] >= block // 2"),
         ("(heap - splits[0]) // 2", "heap // 4"),
-        ("if runs % _STRIDE == 0:", "if False:"),
+        ("if runs % STRIDE == 0:", "if False:"),
         ("if remainder > BLOCK:", "if remainder >= BLOCK - 1:"),
         ("marking.noted // _lanes(values) * _lanes(values)", "marking.noted"),
     ],

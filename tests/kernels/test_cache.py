@@ -2,10 +2,13 @@
 
 import ast
 import os
+import pkgutil
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
@@ -81,3 +84,12 @@ def test_of_two_processes_one_compiles_even_after_a_kill(tmp_path):
         assert killed.wait() == -9
     with start(COMPILED) as one, start(COMPILED) as other:
         assert int(one.stdout.read()) + int(other.stdout.read()) == 1
+
+
+def test_no_kernel_returns_a_named_tuple():
+    """Ctrl-C during such a kernel would crash the process."""
+    modules = [import_module(found.name) for found in pkgutil.walk_packages(kernels.__path__, "nimsweep.kernels.")]
+    compiled = [thing for module in modules for thing in vars(module).values() if hasattr(thing, "targetoptions")]
+    returned = [thing.py_func.__annotations__["return"] for thing in compiled if thing.targetoptions.get("nogil")]
+    assert len(returned) > 40
+    assert not [kind for kind in returned for part in (kind, *get_args(kind)) if hasattr(part, "_fields")]

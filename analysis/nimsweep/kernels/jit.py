@@ -127,7 +127,10 @@ def _load_without_the_compiler(load: Callable[[Any, Any], Any], signature: Any, 
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile `function` on its first call, or load it from the cache."""
+    """Compile `function` on its first call, or load it from the cache.
+
+    It may not return a named tuple. numba builds one by running Python code, and crashes if Ctrl-C is waiting there.
+    """
     return _cached(function, fingerprints.of(function.__module__))
 
 

@@ -57,7 +57,7 @@ def _is_at_most(x: Numbers, i: Word, y: Numbers, j: Word) -> Word:
 
 
 @kernel
-def shuffle(ranks: Numbers, last: Numbers, half: int, width: int, keys: Numbers) -> Numbers:
+def shuffle(ranks: Numbers, last: Numbers, half: int, width: int, keys: Numbers) -> tuple[Words, Words]:
     """Apply the network again and again, until each rank is at most the one in `last`. The keys are cut at bit 64."""
     open_ranks, shuffled = Numbers(ranks.high.copy(), ranks.low.copy()), Numbers(ranks.high.copy(), ranks.low.copy())
     (left, right), rows, count = open_ranks, np.arange(len(ranks.low)), len(ranks.low)
@@ -74,7 +74,7 @@ def shuffle(ranks: Numbers, last: Numbers, half: int, width: int, keys: Numbers)
             left[outside], right[outside], rows[outside] = left[i], right[i], row
             outside += ONE - inside
         count = np.int64(outside)  # type: ignore[assignment]
-    return shuffled
+    return shuffled.high, shuffled.low
 
 
 @helper

@@ -161,7 +161,9 @@ class Sampled(Source):
     def _compiled(self, ranks: Array) -> Lists:
         (half, width, keys) = self._network
         (*firsts, count) = self._firsts
-        rest = sampling.shuffle(_cut(ranks, half), _cut([count - 1], half), half, width, _cut(keys, 64))
+        rest = sampling.Numbers(
+            *sampling.shuffle(_cut(ranks, half), _cut([count - 1], half), half, width, _cut(keys, 64))
+        )
         sizes = np.array(list(self._counts))[sampling.classify(rest, _cut(firsts, half), half)]
         offsets = Lists.sized(sizes, None).offsets
         choices = self.items_up_to(self.max)

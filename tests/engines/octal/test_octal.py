@@ -162,6 +162,12 @@ def test_the_values_are_the_same_under_any_mask_and_any_sample(code, monkeypatch
         assert values.tolist() == by_mex(code, 1200)
 
 
+def test_a_weak_mask_does_not_make_a_long_search_look_short():
+    with pytest.raises(nimsweep.InputError, match="day"):
+        octal_search.expected_seconds("0.005", 10**8)
+    assert octal_search.expected_seconds("0.16", 10**8) < 100
+
+
 def test_a_value_above_two_bytes_is_refused(monkeypatch):
     monkeypatch.setattr("nimsweep.inputs.limits.OCTAL_VALUE", 63)
     first = next(heap for heap, value in enumerate(by_mex("0.007", 1500)) if value > 63)

@@ -226,6 +226,12 @@ def test_long_symmetric_sets_are_proved_just_when_the_budget_allows(rules):
     assert finite_sets.prove(Lists.of([moves]), rules, period + 64).outcome_period[0] == 0
 
 
+def test_the_walk_gets_through_long_runs_of_alike_words():
+    """Compared to their ends, these would take many minutes."""
+    moves = [3_000_000, 4_000_001, 5_999_990, 6_999_991, 9_999_991]
+    assert finite_sets.prove(Lists.of([moves]), OUTCOMES, 10**8).outcome_period[0] == moves[0] + moves[-1]
+
+
 def test_the_walk_of_a_symmetric_set_resumes(tmp_path, monkeypatch):
     monkeypatch.setattr(symmetric, "MOST_SHIFTS", 1 << 14)
     monkeypatch.setattr(long_search, "SHORTEST_SECONDS", 0)

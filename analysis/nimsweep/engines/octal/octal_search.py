@@ -21,6 +21,7 @@ _SECONDS_A_STEP = 0.2  # between two reports of progress
 
 # As measured on the games of `make bench`. A mark is one word for one listed part and one heap.
 _SECONDS_A_GAME, _SECONDS_A_HEAP, _SECONDS_A_MARK, _SECONDS_A_SQUARED_HEAP = 1e-3, 4e-8, 2e-10, 1e-10
+_HEAPS_TO_A_LASTING_MARK = 4  # a mask with more marks still helps, but its rare heaps tend to keep coming
 _UNPROBED_HEAPS = 1 << 21
 # A mask may show late, so a longer game gets a longer probe: from some hundredths of a second up to two seconds.
 _HEAPS_TO_A_PROBED_ONE, _SHORTEST_PROBE, _LONGEST_PROBE = 256, 1 << 14, 1 << 17
@@ -88,7 +89,8 @@ def expected_seconds(code: str, heaps: int) -> float:
     if period_shown_by(game, probe.extend(probed)):
         return _SECONDS_A_GAME
     marking = _SECONDS_A_MARK * probe.listed * probe.marking.words * heaps
-    seconds = linear + marking if probe.marking.mask.bits else quadratic
+    lasts = probe.marking.mask.bits and _HEAPS_TO_A_LASTING_MARK * probe.listed * probe.marking.words <= probed
+    seconds = linear + marking if lasts else quadratic
     activity.refuse_more_than_a_day(
         seconds, f"{heaps:.2g} heaps of the octal game with the standard form {game.standard_form().code}"
     )

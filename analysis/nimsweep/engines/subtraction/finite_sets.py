@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 FEW_SETS = 16  # a batch of fewer does not fill the lanes
 FEW_SYMMETRIC_SETS = 16  # fewer are quicker one at a time
-SHORT_SYMMETRIC_HEAPS = 1 << 17
+SHORT_SYMMETRIC_HEAPS = 1 << 17  # a longer period is worth a walk of its own
+WALKED_MOVES = 5  # with fewer, a symmetric period grows only as the square of the largest move
 LONG_SYMMETRIC = 128  # with a larger move, a symmetric set would keep the other lanes waiting
 FEW_MOVES = 4  # on average; with more, a heap a step beats a plane for each value
 
@@ -122,14 +123,20 @@ def _as_a_stream(moves: Array, row: int, found: Periods, rules: Rules, budget: i
 
 
 def _finish(sets: Lists, rows: Array, found: Periods, rules: Rules, budget: int, progress: Progress | None) -> None:
-    """Fill in what the lanes left open in these rows."""
+    """Fill in what the lanes left open in these rows.
+
+    The outcomes of symmetric sets need no search. Many of them hop side by side in `returns`, and a wide one that is
+    still open is walked by itself. All other rows go along the heaps.
+    """
     is_symmetric = returns.symmetric(_arrays(sets))[rows]
     hopping = is_symmetric & (found.outcome_period[rows] == 0) & (sets.last[rows] <= returns.QUICKEST_UP_TO)
     if np.count_nonzero(hopping) >= FEW_SYMMETRIC_SETS:
         returns.prove(_arrays(sets), rows[hopping], budget, found)
     if not rules.nim:
         is_open = found.outcome_period[rows] == 0
-        walking = is_open & is_symmetric & (sets.sizes[rows] > FEW_MOVES) & (sets.last[rows] >= symmetric.LEAST_WINDOW)
+        walking = (
+            is_open & is_symmetric & (sets.sizes[rows] >= WALKED_MOVES) & (sets.last[rows] >= symmetric.LEAST_WINDOW)
+        )
         if walking.any():
             _walk_each(sets, rows[walking], found, rules, budget, progress)
         rows = rows[is_open & ~walking]

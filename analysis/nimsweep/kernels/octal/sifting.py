@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from nimsweep.kernels import simd
 from nimsweep.kernels.jit import helper, kernel
+from nimsweep.kernels.octal.splitting import STRIDE
 from nimsweep.kernels.records import OctalMoves
 
 Values = NDArray[np.uint16]
@@ -18,8 +19,8 @@ RUN = 64  # parts in a vector
 LEAST_HEAP = 1024  # from which a run that passes the middle of a remainder does not reach its end
 _PAGE = 1024  # values in the table
 _FIRST_RUNS, _MOST_RUNS = 4, 128  # between two updates of the table
-_STRIDE = 17  # runs; a prime
-LARGEST_BOUND = _NO_PART = 1 << 15  # stands for the heap 0, and puts its splits above every value
+LARGEST_BOUND = 1 << 15  # of the values
+_NO_PART = LARGEST_BOUND  # stands for the heap 0, and puts its splits above every value
 
 
 @helper
@@ -41,16 +42,16 @@ def _least_unseen(
     The splits that have a value lie in clusters, so the runs are taken in strides.
     """
     runs = remainder // 2 // RUN + 1
-    runs += runs % _STRIDE == 0  # so that the strides meet every run
+    runs += runs % STRIDE == 0  # so that the strides meet every run
     run = done = 0
-    stride, least = _STRIDE % runs, _list_unseen(seen, page, table.view(np.uint64))
+    stride, least = STRIDE % runs, _list_unseen(seen, page, table.view(np.uint64))
     while done < runs and least < page + _PAGE:
         unseen, count = simd.load64(table, 0), 0
         batch = min(max(done, _FIRST_RUNS), _MOST_RUNS, runs - done)
         for _ in range(batch):
             end = (run + 1) * RUN
             options = simd.load64(reversed_parts, len(reversed_parts) - end) ^ simd.load64(values, remainder - end + 1)
-            is_new = simd.has_bit(unseen, options) & (options ^ page < _PAGE)
+            is_new = simd.has_bit(unseen, options) & ((options ^ page) < _PAGE)
             simd.pack(passed, count, options, is_new)
             count += simd.popcount(simd.bits(is_new))
             run += stride if run + stride < runs else stride - runs

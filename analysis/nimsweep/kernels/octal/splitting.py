@@ -25,7 +25,7 @@ BLOCK = 16  # remainders; a part smaller than this has a partner that the block 
 RING = 256  # remainders whose marks are held; more than a block and the digits of a code
 _MOST_LANES = 128  # of any vector
 _SEARCHED = 1 << 16  # values of splits that are held from the search for one value to that for the next
-_STRIDE = 17  # runs of parts; a prime
+STRIDE = 17  # runs of parts; a prime
 _ONE = np.uint64(1)
 
 
@@ -164,9 +164,9 @@ def _search_on(
     if middle < first:
         return False, held
     runs = (middle - first) // lanes + 1
-    if runs % _STRIDE == 0:
+    if runs % STRIDE == 0:
         runs += 1  # so that the strides meet every run
-    run, stride = held * _STRIDE % runs, _STRIDE % runs
+    run, stride = held * STRIDE % runs, STRIDE % runs
     for _ in range(held, runs):
         part, count, found = min(first + run * lanes, middle), held * lanes * len(splits), False
         has_room = count + lanes * len(splits) <= _SEARCHED

@@ -141,12 +141,18 @@ def leading_zeros(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
     return b.sub(_every(vector, 1023 + 63), b.lshr(b.bitcast(larger, vector), _every(vector, 52)))
 
 
+def _interleaved(b: ir.IRBuilder, even: ir.Value, odd: ir.Value) -> ir.Value:
+    """Take the even lanes of one vector, and the odd lanes of the other."""
+    count = even.type.count
+    return b.shuffle_vector(even, odd, ir.VectorType(I32, count)([lane + lane % 2 * count for lane in range(count)]))
+
+
 def _shift_lane_by_lane(b: ir.IRBuilder, how: str, x: ir.Value, by: ir.Value) -> ir.Value:
     """SSE shifts both lanes of a register by the count in the first, so each register is shifted twice."""
     name, lanes = f"x86.sse2.{'psll' if how == 'shl' else 'psrl'}.q", range(x.type.count)
     swapped = b.shuffle_vector(by, by, ir.VectorType(I32, len(lanes))([lane ^ 1 for lane in lanes]))
     even, odd = (_by_registers(b, name, 128, x, counts) for counts in (by, swapped))
-    return b.shuffle_vector(even, odd, ir.VectorType(I32, len(lanes))([lane + lane % 2 * len(lanes) for lane in lanes]))
+    return _interleaved(b, even, odd)
 
 
 def _shift_right_by_multiplying(b: ir.IRBuilder, x: ir.Value, by: ir.Value) -> ir.Value:
@@ -160,8 +166,7 @@ def _shift_right_by_multiplying(b: ir.IRBuilder, x: ir.Value, by: ir.Value) -> i
     even = b.mul(*(b.and_(factor, _every(pairs, 2**32 - 1)) for factor in (x, powers)))
     odd = b.mul(*(b.lshr(factor, _every(pairs, 32)) for factor in (x, powers)))
     even, odd = b.bitcast(b.lshr(even, _every(pairs, 31)), by.type), b.bitcast(b.add(odd, odd), by.type)
-    lanes = range(by.type.count)
-    return b.shuffle_vector(even, odd, ir.VectorType(I32, len(lanes))([lane + lane % 2 * len(lanes) for lane in lanes]))
+    return _interleaved(b, even, odd)
 
 
 def shift(b: ir.IRBuilder, how: str, x: ir.Value, by: ir.Value) -> ir.Value:

@@ -234,7 +234,9 @@ def _prove(waiting: Waiting, widest: int, lanes: Lanes, rules: Rules, found: Per
 
 
 @kernel
-def _line_up(masks: NDArray[np.uint64], least_size: int, most_size: int, found: Periods) -> Waiting:
+def _line_up(
+    masks: NDArray[np.uint64], least_size: int, most_size: int, found: Periods
+) -> tuple[Integers, NDArray[np.uint64], NDArray[np.uint16]]:
     """Sort the sets of these sizes whose outcomes are proved soon enough, the longest periods first."""
     keys, starts = np.empty(len(masks), np.uint16), np.zeros(MOST_HEAPS + 2, np.int64)
     for row in range(len(masks)):
@@ -252,13 +254,13 @@ def _line_up(masks: NDArray[np.uint64], least_size: int, most_size: int, found: 
     waiting = Waiting(rows[:count], np.empty(count, np.uint64), np.empty(count, np.uint16))
     for turn, row in enumerate(waiting.rows):
         waiting.masks[turn], waiting.periods[turn] = masks[np.uint64(row)], MOST_HEAPS - keys[np.uint64(row)]
-    return waiting
+    return waiting.rows, waiting.masks, waiting.periods
 
 
 def prove(masks: NDArray[np.uint64], widest: int, rules: Rules, found: Periods) -> None:
     """Take the cycles of the outcomes, and fill in those of the values that come soon and stay below 16."""
     for item, least_size, most_size in ((np.uint8, 1, 8), (np.uint16, 9, LARGEST_MOVE)):
-        waiting = _line_up(masks, least_size, most_size, found)
+        waiting = Waiting(*_line_up(masks, least_size, most_size, found))
         if len(waiting.rows):
             width = simd.REGISTER_BYTES // item().itemsize
             ring, rows = (simd.aligned(count * width, item, np.zeros) for count in (RING, ROWS))

@@ -87,7 +87,7 @@ def _wait_for_return(planes: Planes, moves: Moves) -> tuple[Cycle, int]:
         fill_plane_0(planes, moves, filled, length)
         p_position, ended = symmetric.scan(planes, filled, length, window, p_position)
         if ended:
-            return Cycle(p_position - first, 0), length
+            return Cycle(p_position + window + 1 - first, 0), length
         filled, length = length, _longer(planes, length, 12)
     return Cycle(0, 0), length
 

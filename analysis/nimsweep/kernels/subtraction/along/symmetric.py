@@ -38,11 +38,11 @@ class Walk(NamedTuple):
 
 @helper
 def scan(held: Planes, start: int, stop: int, window: int, last_p_position: int) -> tuple[int, bool]:
-    """Return the last P-position below word `stop`, or else, with True, the first that follows a window without one."""
+    """Return the last P-position of the period so far, and whether a window without one has followed it."""
     for word in range(start, stop):
         heaps = held.words[np.uint64(held.origin + word)]
         if 64 * word + simd.trailing_zeros(heaps) - last_p_position > window:
-            return last_p_position + window + 1, True
+            return last_p_position, True
         if heaps:
             last_p_position = 64 * word + 63 - simd.leading_zeros(heaps)
     return last_p_position, False
@@ -54,11 +54,12 @@ def _slot(word: np.uint64, table: Shifts) -> np.uint64:
 
 
 @helper
-def _middle(words: Words, first: int, stop: int, length: int, shifts: Shifts) -> int:
-    """Return how many heaps before word `stop` form a palindrome with `length` words at either end, or else 0.
+def _palindrome(words: Words, first: int, stop: int, length: int, shifts: Shifts) -> int:
+    """Return the number of heaps in a palindrome that ends at word `stop` and has `length` words or more, or else 0.
 
-    The last heaps are written backwards after `stop`, and looked for from word `first` on. A table has the first word
-    of that image at each of its 64 shifts. Where two share a slot the middle may be missed, which only costs time.
+    Its centre is then that of the whole period. The last heaps are written backwards after `stop`, and looked for from
+    word `first` on. A table has the first word of that image at each of its 64 shifts. The palindrome may be missed
+    where two shifts share a slot, or where long runs make many words alike. That only costs time.
     """
     for i in range(length + 1):
         words[stop + i] = simd.reverse(words[stop - 1 - i])
@@ -66,12 +67,16 @@ def _middle(words: Words, first: int, stop: int, length: int, shifts: Shifts) ->
         shifts[slot] = -1
     for shift in range(64):
         shifts[_slot(word_at(words, 64 * stop + shift), shifts)] = shift
+    comparisons_left = 2 * (stop - first)
     for word in range(first + 1, stop - length + 1):
         shift, same = shifts[_slot(words[np.uint64(word)], shifts)], 0
         while shift >= 0 and words[word + same] == word_at(words, 64 * (stop + same) + shift):
             same += 1
+            comparisons_left -= 1
             if same == length:
                 return int(64 * (stop - word) + shift)
+            if not comparisons_left:
+                return 0
     return 0
 
 
@@ -86,23 +91,23 @@ def _fill(held: Planes, sets: Sets, past: Words, step: int) -> None:
 
 
 @kernel
-def _go_on(held: Planes, sets: Sets, walk: Walk, step: int, steps: int, shifts: Shifts) -> Walk:
-    past, heaps, p_position, p_count, _ = walk
+def _go_on(held: Planes, sets: Sets, walk: Walk, step: int, steps: int, shifts: Shifts) -> tuple[int, int, int, int]:
+    """Move `walk.past` on, and return the other fields of the walk."""
+    past, heaps, last_p_position, p_count, _ = walk
     words, origin, window = held.words, held.origin, sets.items[-1]
     first, end = 64 * origin, 64 * (origin + step)
     for _ in range(steps):
         _fill(held, sets, past, step)
-        p_position, ended = scan(held, 0, step, window, p_position)
+        last_p_position, ended = scan(held, 0, step, window, last_p_position)
         if ended:
-            p_count += search.ones_between(words, first, first + p_position)
-            return Walk(past, heaps + p_position, 0, p_count, heaps + p_position)
-        heaps, p_position = heaps + 64 * step, p_position - 64 * step
+            rest = last_p_position + window + 1
+            return heaps + rest, 0, p_count + search.ones_between(words, first, first + rest), heaps + rest
+        heaps, last_p_position = heaps + 64 * step, last_p_position - 64 * step
         p_count += search.ones_between(words, first, end)
-        middle = _middle(words, origin - len(past), origin + step, window // 64 + 1, shifts)
-        if middle:  # the heaps before it come once more after it, and then the window
-            p_count = 2 * p_count - search.ones_between(words, end - middle, end)
-            return Walk(past, heaps, 0, p_count, 2 * heaps - middle + window)
-    return Walk(past, heaps, p_position, p_count, 0)
+        central = _palindrome(words, origin - len(past), origin + step, window // 64 + 1, shifts)
+        if central:  # the heaps before these come once more after them, and then the window of N-positions
+            return heaps, 0, 2 * p_count - search.ones_between(words, end - central, end), 2 * heaps - central + window
+    return heaps, last_p_position, p_count, 0
 
 
 def _words_in_a_step(moves: NDArray[np.int32]) -> int:
@@ -122,5 +127,6 @@ def steps(moves: NDArray[np.int32], walk: Walk, budget: int) -> Iterator[Walk]:
     shifts = np.empty(1 << SLOT_BITS, np.int8)
     while not walk.period and walk.heaps < budget:
         count = min(MOST_SHIFTS // len(moves) // step, (budget - walk.heaps) // (64 * step)) + 1
-        walk = _go_on(held, sets, walk._replace(past=walk.past.copy()), step, count, shifts)
+        past = walk.past.copy()
+        walk = Walk(past, *_go_on(held, sets, walk._replace(past=past), step, count, shifts))
         yield walk
