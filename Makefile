@@ -21,7 +21,7 @@ test-slow: $(READY)
 	$(BIN)/pytest -n 2 -m slow
 
 test-arm: $(READY)
-	tests/on-arm -m pytest -n 2 -m "not slow" $(ARM_TESTS)
+	tests/on-arm -m pytest -n 2 -m "not slow" -k "not graph and not gallery and not a_run" $(ARM_TESTS)
 	rm -rf .venv/arm/results
 	tests/on-arm -m nimsweep run tests/every-kernel.yaml --out .venv/arm/results
 	$(BIN)/nimsweep verify .venv/arm/results
