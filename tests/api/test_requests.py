@@ -83,7 +83,7 @@ def test_the_saltus_gives_the_far_heaps_of_an_all_but_set(excluded, rule, play, 
     plain = Subtraction(sorted(set(range(1, 500)) - set(excluded)), rule=rule)
     expected = plain.values(400, play == "misere")
     game = Game("subtraction", moves=excluded, all_but=True, rule=rule, play=play)
-    assert "saltus" in game.solve(10**30).reason
+    assert "in each period" in game.solve(10**30).reason
     assert [game.value(heap) for heap in range(400)] == expected
     for heap, other in product(range(380, 400), [0] if play == "misere" else [0, 7, 301]):
         found = game.solve([heap, other] if other else heap).winning_moves

@@ -136,7 +136,7 @@ def test_a_saltus_is_never_left_unsaid(tmp_path):
     sweeps = {"grows": subtraction({"all_but": [[1, 2], [2, 4]]}), "stays": subtraction([[1, 2]])}
     found = results_of({name: keys | {"default_figures": False} for name, keys in sweeps.items()}, tmp_path / "out")
     said = {name: " ".join(found.manifest["sweeps"][name]["findings"]) for name in sweeps}
-    assert "is 6 with saltus 2" in said["grows"] and "allowing for a saltus" in said["grows"]
+    assert "is 6 with saltus 2" in said["grows"] and "allowing for a constant gain" in said["grows"]
     assert "saltus" not in said["stays"]
     assert ["$s$" in (tmp_path / f"out/tables/{name}.records.tex").read_text() for name in sweeps] == [True, False]
 

@@ -34,13 +34,7 @@ class Results:
 
     def __str__(self) -> str:
         """Return what was found, in a few lines for each sweep."""
-        lines = []
-        for name, entry in self.manifest["sweeps"].items():
-            lines += [
-                f"{name}: {headlines.count_line(entry)}",
-                *(f"  {line}" for line in headlines.details(entry)),
-            ]
-        return "\n".join(lines)
+        return headlines.summary(self.manifest["sweeps"])
 
     def _listed(self, sweep: str, name: str, what: str) -> str:
         if name not in self.manifest["files"]:
@@ -75,9 +69,15 @@ class Results:
         return self._numeric(frame, sweep, name) if numeric else frame
 
     def fits(self, sweep: str) -> Json:
-        """Return the conjectured formulas, as fit.json has them. Where none fits, the entry is None."""
+        """Return the conjectured formulas, as fit.json has them, and each also as text, under "formula".
+
+        Where none fits, the entry is None.
+        """
+        from nimsweep.publish.fits.conjectures import stored_in_words
+
         name = self._listed(sweep, f"tables/{self._stem(sweep)}.fit.json", "fit")
-        return json.loads((self.folder / name).read_bytes())  # type: ignore[no-any-return]
+        stored = json.loads((self.folder / name).read_bytes())
+        return {key: fit and {"formula": stored_in_words(fit)} | fit for key, fit in stored.items()}
 
     def figure(self, sweep: str, name: str, *, run_plugins: bool = False) -> "Figure":
         """Draw a figure again, for further work in matplotlib.

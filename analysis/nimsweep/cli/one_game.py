@@ -10,12 +10,14 @@ from nimsweep.cli.status import Working
 from nimsweep.games import registry
 from nimsweep.inputs import activity
 from nimsweep.inputs.numbers import whole
+from nimsweep.measures.vocabulary import CHOICES, SALTUS
 
 
 def _observed_in_words(row: dict[str, Any]) -> str:
     if row["observed_period"] is None:
         return "no period observed; raise --max-heaps"
-    return "observed period {observed_period}, preperiod {observed_preperiod}, saltus {observed_saltus}".format(**row)
+    words = "observed period {observed_period}, preperiod {observed_preperiod}, saltus {observed_saltus}".format(**row)
+    return f"{words} ({SALTUS})"
 
 
 def _in_words(row: dict[str, Any], args: Namespace) -> str:
@@ -27,17 +29,23 @@ def _in_words(row: dict[str, Any], args: Namespace) -> str:
             row, ("code", "all_but", "moves", "fixed", "row", *(game_flags.parameters(args) or ()), "rule", "play")
         )
     ]
+    if meaning := CHOICES.get(("rule", str(row.get("rule")))):
+        lines[0] += f" (with the {row['rule']}, {meaning})"
     if row.get("standard_form") != row.get("code"):
-        lines[0] += f"; standard form {row['standard_form']}"
+        lines[0] += f"; standard form {row['standard_form']} (which has the same values, less some first zeros)"
     if "observed_period" in row:
-        return f"{lines[0]}\nnothing is proved, as the game has no window\n{_observed_in_words(row)}"
+        lines.append("nothing is proved, as the game has no window (a bound on the size of a move)")
+        return "\n".join([*lines, _observed_in_words(row)])
     if not row["proved"]:
         hint = "raise --max-heaps, unless window() gives None here" if args.plugin else "raise --max-heaps"
         return f"{lines[0]}\nno period proved within {whole(args.max_heaps):,} heaps; {hint}"
     if row["period"]:
-        growth = f"saltus {row['saltus']:,}" if row["saltus"] else f"largest value {row['max_value']:,}"
+        growth = f"saltus {row['saltus']:,} ({SALTUS})" if row["saltus"] else f"largest value {row['max_value']:,}"
         lines.append(f"nim values: period {row['period']}, preperiod {row['preperiod']}, {growth}")
-    density = f"P-density {row['p_count']}/{row['outcome_period']} = {row['p_density']:.4g}"
+    share = f"{row['p_count']}/{row['outcome_period']} = {row['p_density']:.4g}"
+    density = f"P-density {share} (the share of positions that the player to move loses)"
+    if not row["p_count"]:
+        density = "after which the player to move always wins"
     lines.append(f"outcomes:   period {row['outcome_period']}, preperiod {row['outcome_preperiod']}, {density}")
     return "\n".join(lines)
 

@@ -8,6 +8,7 @@ from nimsweep.cli import Commands, game_flags
 from nimsweep.cli.status import Working, complain
 from nimsweep.games import registry
 from nimsweep.inputs import InputError, Json, excerpt, plural
+from nimsweep.measures.vocabulary import SALTUS
 
 if TYPE_CHECKING:
     from nimsweep.study.sweep import Sweep
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _KEY_OF_FLAG = {"code": "codes"} | {
     name: name for name in ("sets", "fixed", "measure", "rule", "play", "values", "max_heaps")
 }
+_USUAL = {"proved": True, "saltus": 0}
 
 
 def _as_in_a_study(text: str, flag: str) -> Any:
@@ -51,16 +53,19 @@ def _keys(args: Namespace) -> Json:
 
 
 def _in_words(row: Json, sweep: "Sweep") -> str:
-    """Name a row, and list what was computed of it by the names that a condition uses."""
+    """Name a row, and list what was computed of it. A saltus of 0 and a proof go without saying."""
     from nimsweep.batch import describe
+    from nimsweep.publish.text.wording import noun
 
     def written(value: object) -> str:
         return f"{value:.6g}" if isinstance(value, float) else str(value)
 
     compared = [name for side in sweep.sides for name in side.columns()]
     names = [*sweep.measure.result_names(), *sweep.measure.carried(), *compared, *sweep.keys.let]
-    shown = [name for name in names if row[name] is not None and not (name == "proved" and row[name])]
-    results = ", ".join(f"{name} {written(row[name])}" for name in shown)
+    shown = [name for name in names if row[name] is not None and _USUAL.get(name) != row[name]]
+    results = ", ".join(f"{noun(sweep, name)} {written(row[name])}" for name in shown)
+    if "saltus" in shown:
+        results += f" (the saltus is {SALTUS})"
     return f"{describe(row, sweep.labels)}: {results}".removeprefix(": ")
 
 

@@ -10,6 +10,7 @@ from nimsweep.cli import Commands
 from nimsweep.cli.status import Working, complain
 from nimsweep.inputs import InputError, RunError, choice, plural
 from nimsweep.pipeline.store.folder import SNAKEMAKE_LOG
+from nimsweep.publish.text.headlines import for_a_screen
 
 if TYPE_CHECKING:
     from nimsweep.api.watch import WatchedStudy
@@ -61,9 +62,9 @@ def _run(args: Namespace, study: "StudyLike", meanwhile: Callable[[float], None]
         print(end, file=sys.stderr)
         return
     except BadFigure as error:
-        print(error.results)
+        print(for_a_screen(error.results.manifest["sweeps"]))
         raise
-    print(results)
+    print(for_a_screen(results.manifest["sweeps"]))
     if results.damaged_shards:
         print(f"Recomputed {plural(results.damaged_shards, 'damaged shard')}.")
     if results.unused_shards:

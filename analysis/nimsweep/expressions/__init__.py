@@ -1,7 +1,7 @@
 """One small language for filters, columns, checks and figures: Python's syntax and meaning, never run as code."""
 
 import ast
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import takewhile
 from typing import Any
 
@@ -12,6 +12,7 @@ from nimsweep.batch import Array, Batch, Flags, Kind
 from nimsweep.expressions.interpreter import Interpreter, kind_of
 from nimsweep.expressions.misreadings import Spelling, misreadings_in
 from nimsweep.expressions.syntax import free_names, parse
+from nimsweep.expressions.words import in_words
 from nimsweep.inputs import InputError, excerpt
 
 
@@ -61,6 +62,14 @@ class Expression:
         terms = tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]
         leading = takewhile(lambda term: free_names(term) <= set(names), terms)
         return Expression(" and ".join(f"({ast.unparse(term)})" for term in leading) or "True")
+
+    def in_words(self, noun: Callable[[str], str] = str, items: Mapping[str, str] = {}) -> str:
+        """Return the expression as a paper would write it, or else as it was typed.
+
+        >>> Expression("(a + moves[0]) % 2 == 0 and a**2 <= 2*b").in_words(items={"moves": "step"})
+        '2 divides a + first step and a² ≤ 2b'
+        """
+        return in_words(self._tree, noun, items) or self.text
 
     def kind(self, schema: Mapping[str, Kind]) -> Kind:
         """Check names and types against the columns, and return the kind of the result."""

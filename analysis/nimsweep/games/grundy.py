@@ -35,13 +35,14 @@ def listing(numbers: Sequence[int]) -> str:
 
 
 def in_binary(numbers: Sequence[int]) -> str:
-    """Write out a nim-sum.
+    """Write out a nim-sum, with what it is.
 
     >>> in_binary([3, 4, 5])
-    '011 ^ 100 ^ 101 = 010 in binary'
+    '2 (added in binary without carrying, 011 + 100 + 101 = 010)'
     """
     total = nim_sum(numbers)
     width = max(numbers, default=0).bit_length()
     if 1 < len(numbers) <= 80 // (width + 3):
-        return " ^ ".join(f"{number:0{width}b}" for number in numbers) + f" = {total:0{width}b} in binary"
-    return f"{total:b} in binary" if total < 2**64 else str(total)
+        terms = " + ".join(f"{number:0{width}b}" for number in numbers)
+        return f"{total} (added in binary without carrying, {terms} = {total:0{width}b})"
+    return f"{total} (the sum in binary without carrying)"

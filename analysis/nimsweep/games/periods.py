@@ -70,7 +70,7 @@ def stand_in(term: int, cycle: Period | None) -> int:
 def explain(cycle: Period | None, heaps: Sequence[int]) -> str:
     """Say where the values of these heaps come from."""
     if not cycle:
-        return "The values come from the mex rule, heap by heap."
+        return "The values come from the mex rule, heap by heap: each is the least that no move leads to."
     words = f"The values have period {cycle.period} from heap {cycle.preperiod} on"
     if len(heaps) == 1 and stand_in(heaps[0], cycle) != heaps[0]:
         return f"{words}, so this heap plays like heap {stand_in(heaps[0], cycle)}."

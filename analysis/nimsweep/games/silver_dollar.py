@@ -1,10 +1,10 @@
 """The silver dollar game (attributed to de Bruijn): slide one coin left, with no jumping and no stacking.
 
-The formulas hold when any step is allowed. docs/mathematics.md derives those that name no source.
+The formulas hold when any step is allowed. docs/reference/mathematics.md derives those that name no source.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import comb
 from typing import Any, cast
 
@@ -13,6 +13,10 @@ from nimsweep.games.guarded import GuardedSolver
 from nimsweep.games.ruleset import CHOICES, CoinGame, Coins, Ruleset, landings, moved
 
 Squares = Any  # a square, or a numpy array of them; this module does not import numpy
+
+
+def gaps_in_words(gaps: Sequence[int]) -> str:
+    return f"The live gaps (the empty squares before the last coin, the third last, and so on) are {listing(gaps)}."
 
 
 def _lowest(coins: Coins, index: int) -> int:
@@ -72,7 +76,7 @@ class SilverDollar(CoinGame):
     @staticmethod
     def explain(coins: Coins, misere: bool) -> str:
         gaps = live_gaps(coins)
-        words = f"The live gaps, {listing(gaps)}, have nim-sum {in_binary(gaps)}."
+        words = f"{gaps_in_words(gaps)} Their nim-sum is {in_binary(gaps)}."
         return f"{words} In misère play 0 and 1 swap once no live gap exceeds 1." if misere else words
 
     @staticmethod
@@ -162,7 +166,7 @@ class Dollar(CoinGame):
         if self.bagging_wins and self.place == coins.count(0):
             return "The dollar is leftmost, so it can be bagged at once."
         gaps = self._live_gaps(coins)
-        return f"The live gaps, {listing(gaps)}, have nim-sum {in_binary(gaps)}; the mover loses just when that is 0."
+        return f"{gaps_in_words(gaps)} Their nim-sum is {in_binary(gaps)}; the mover loses just when that is 0."
 
     @staticmethod
     def p_count(squares: int, coins: int, bagging_wins: bool) -> int:

@@ -1,6 +1,6 @@
 """Welter's game: move one coin to any empty lower square. Jumps are allowed.
 
-The formulas hold when any step is allowed. docs/mathematics.md derives those that name no source.
+The formulas hold when any step is allowed. docs/reference/mathematics.md derives those that name no source.
 """
 
 from collections import Counter
@@ -59,9 +59,15 @@ class Welter(CoinGame):
 
     @staticmethod
     def explain(coins: Coins, misere: bool) -> str:
-        function = "Welter's function, the XOR of all squares and of d ^ (d-1) for each distance d between two coins,"
+        function = (
+            "Welter's function, the nim-sum of all squares, and of d and d − 1 for each distance d between coins,"
+        )
         words = f"{function} is {in_binary([Welter.value(coins)])}."
-        return f"{words}\nIn misère play 0 and 1 swap where the Young diagram is self-conjugate." if misere else words
+        return (
+            f"{words}\nIn misère play 0 and 1 swap where the position, as a Young diagram, is its own mirror image."
+            if misere
+            else words
+        )
 
     @staticmethod
     def moving_out(fixed: Coins, last: Squares) -> Squares:

@@ -9,11 +9,25 @@ class Term(NamedTuple):
     symbol: str = ""  # and as plain text, where that differs
     noun: str = ""  # where it is not the column's heading
     phrase: str = ""  # that names a row by this column's value
+    item: str = ""  # what one item is, if the column has lists
 
+
+# What a choice of rules means, for where it is first named.
+CHOICES = {
+    ("rule", "wall"): "no move may go below 0",
+    ("rule", "sink"): "a move may go below 0, which ends the game",
+    ("bag", "wins"): "whoever slides the dollar off the strip wins",
+    ("bag", "loses"): "whoever slides the dollar off the strip loses",
+}
+SALTUS = "what the values gain in each period"
 
 TERMS = {
     "moves": Term(
-        "the subtraction set, ascending; with `all_but`, the moves left out", "S", noun="set of moves", phrase="{}"
+        "the subtraction set, ascending; with `all_but`, the moves left out",
+        "S",
+        noun="set of moves",
+        phrase="{}",
+        item="move",
     ),
     "set": Term("the subtraction set, listed or by its name", "S", noun="set of moves", phrase="{}"),
     "all_but": Term("whether every move is allowed except those listed"),
@@ -49,9 +63,12 @@ TERMS = {
     ),
     "positions": Term("the number of all positions, exact and as text", noun="number of positions"),
     "fixed": Term(
-        "the squares of the coins that stay while the last moves out", noun="fixed coins", phrase="coins fixed on {}"
+        "the squares of the coins that stay while the last moves out",
+        noun="fixed coins",
+        phrase="coins fixed on {}",
+        item="fixed coin",
     ),
-    "position": Term("the squares of the coins, ascending and from 0", phrase="the position {}"),
+    "position": Term("the squares of the coins, ascending and from 0", phrase="the position {}", item="coin"),
     "partition": Term("the rows of the position's Young diagram", r"\lambda", "λ", phrase="the diagram {}"),
     "cells": Term("the number of cells in that diagram", r"|\lambda|", "|λ|", "number of cells"),
     "value": Term("the Grundy value", r"\mathcal{G}", "G", "Grundy value"),
@@ -59,10 +76,14 @@ TERMS = {
     "winning_moves": Term("the positions that the winning moves lead to"),
 }
 COIN_TERMS = TERMS | {
-    "moves": Term("the allowed steps of a coin; empty if any is allowed", "S", noun="set of steps", phrase="steps {}"),
+    "moves": Term(
+        "the allowed steps of a coin; empty if any is allowed", "S", noun="set of steps", phrase="steps {}", item="step"
+    ),
 }
 ALL_BUT_TERMS = TERMS | {
-    "moves": Term("the moves that are not allowed", "X", noun="set of excluded moves", phrase="all but {}"),
+    "moves": Term(
+        "the moves that are not allowed", "X", noun="set of excluded moves", phrase="all but {}", item="excluded move"
+    ),
     "size": Term("how many moves are excluded", "|X|", noun="number of excluded moves"),
     "max_move": Term("the largest excluded move", "m"),
 }
@@ -72,11 +93,13 @@ OCTAL_TERMS = TERMS | {
     "max_move": Term("the most tokens that a move takes: the place of the last digit", "t"),
 }
 VECTOR_TERMS = TERMS | {
-    "moves": Term("the vectors of the set, ascending; empty if there is none", "S", noun="set of moves", phrase="{}"),
+    "moves": Term(
+        "the vectors of the set, ascending; empty if there is none", "S", noun="set of moves", phrase="{}", item="move"
+    ),
     "size": Term("how many vectors are listed", "|S|", noun="number of moves"),
     "max_move": Term("the largest coordinate of a vector", "m"),
     "board": Term("the counts are among the positions with every heap below this", "n", phrase="the side {}"),
     "positions": Term("the number of those positions", noun="number of positions"),
-    "position": Term("the heaps, in order", phrase="the position {}"),
+    "position": Term("the heaps, in order", phrase="the position {}", item="heap"),
     "row": Term("the second heap y, for the sequence G(0, y), G(1, y), …", "y", phrase="row {}"),
 }

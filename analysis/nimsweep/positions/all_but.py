@@ -75,5 +75,5 @@ class AllButHeaps(SumOfHeaps):
         words = periods.explain(None, position)
         if self._pattern:
             preperiod, period, saltus = self._pattern
-            words = f"The values have period {period} and saltus {saltus} from heap {preperiod} on."
+            words = f"The values have period {period} and gain {saltus} in each period, from heap {preperiod} on."
         return f"{words}\n{self.explain_the_sum(position)}" if len(position) > 1 else words

@@ -11,7 +11,7 @@ from nimsweep.engines.subtraction.heap_values import HeapValues
 from nimsweep.games.grundy import in_binary, listing, nim_sum
 from nimsweep.games.plain import UNLIMITED, Solver, TooLarge
 from nimsweep.games.ruleset import CoinGame, Coins
-from nimsweep.games.silver_dollar import Dollar, SilverDollar, live_gaps
+from nimsweep.games.silver_dollar import Dollar, SilverDollar, gaps_in_words, live_gaps
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.games.welter import Welter
 from nimsweep.inputs import InputError, limits, numbers
@@ -114,8 +114,8 @@ class SilverDollarCoins(_WithFormulas):
             return super().reason(position)
         gaps = live_gaps(position)
         values = list(map(self._heap_value, gaps))
-        words = f"have values {listing(values)} as subtraction heaps, with nim-sum {in_binary(values)}"
-        return f"The live gaps, {listing(gaps)}, {words}.\n{self._heap_value.reason(())}"
+        words = f"They have values {listing(values)} as subtraction heaps, with nim-sum {in_binary(values)}"
+        return f"{gaps_in_words(gaps)} {words}.\n{self._heap_value.reason(())}"
 
 
 class DollarCoins(_SearchedCoins):

@@ -19,6 +19,7 @@ from nimsweep.positions.vectors import PlainVectors
 _FAR = 5000  # from this heap on, the period of its row is looked for
 _EFFORT = 10**7  # moves, in that search
 _BYTES_A_POSITION = 4  # at least
+_BY_THE_MEX_RULE = "The value comes from the mex rule: it is the least that no move leads to."
 
 
 def _by_its_period(rows: Rows, position: Vector) -> str:
@@ -26,7 +27,7 @@ def _by_its_period(rows: Rows, position: Vector) -> str:
     row = min(position)
     cycle = rows.cycle(row)
     saltus = rows.value(sum(cycle), row) - rows.value(cycle.preperiod, row)
-    growth = f" and saltus {saltus:,}" if saltus else ""
+    growth = f" and gain {saltus:,} in each period," if saltus else ""
     reason = f"With the smaller heap at {row}, the values have period {cycle.period:,}{growth}"
     return f"{reason} from heap {cycle.preperiod:,} on."
 
@@ -158,7 +159,5 @@ class _WythoffValues(_WythoffOutcomes):
         return sorted(option[::order] for option in options if self.value(option) == value)
 
     def reason(self, position: Vector) -> str:
-        values = (
-            _by_its_period(self._rows, position) if self._is_far(position) else "The value comes from the mex rule."
-        )
+        values = _by_its_period(self._rows, position) if self._is_far(position) else _BY_THE_MEX_RULE
         return f"{self._by_the_formula(position)} {values}"

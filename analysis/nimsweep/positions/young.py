@@ -66,7 +66,9 @@ class YoungDiagrams(Analysis[Diagram]):
             return f"This is the position with coins on {listing(coins)}.\n{self._of_coins.reason(coins)}"
         hooks = hook_lengths(position)
         total = in_binary([nim_sum(hook ^ (hook - 1) for hook in hooks)])
-        return f"The hook lengths are {listing(hooks)}, and the XOR of h ^ (h-1) over them is {total}."
+        return (
+            f"The hook lengths are {listing(hooks)}, and the nim-sum of h and h − 1 for each such length h is {total}."
+        )
 
     def show(self, position: Diagram) -> str:
         return ",".join(map(str, position)) or "(empty)"

@@ -10,15 +10,18 @@ from urllib.parse import quote
 from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
+from nimsweep.expressions import Expression
 from nimsweep.inputs import Json, plural
 from nimsweep.inputs.numbers import show
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.pipeline.store.job_results import Manifest, PublishResult, SweepEntry
 from nimsweep.publish.tables.printed import AtLeast, Power, PrintedTable, Text, Typed, Word, compressed
-from nimsweep.publish.text import headlines
+from nimsweep.publish.text import headlines, wording
+from nimsweep.publish.text.glossary import Glossary
 from nimsweep.publish.text.notation import Maths, Ordered
 from nimsweep.study.names import file_name
 from nimsweep.study.resolved import has_one_solver, needs_plugins
+from nimsweep.study.sweep import Sweep
 
 _ROWS = 150  # of a table; its LaTeX file has the rest
 _TERMS = 2000  # of a word
@@ -92,7 +95,16 @@ def table(printed: PrintedTable) -> str:
     return _template().render(printed=printed, most=_ROWS)
 
 
-def report(folder: Folder, manifest: Manifest, published: Mapping[str, PublishResult], study: str) -> str:
+def _terms_of(sweep: Sweep, entry: SweepEntry, tables: Mapping[str, str], glossary: Glossary) -> dict[str, str]:
+    """Return the meanings of the terms that a sweep's section is the first to use, and of the study's own names."""
+    texts = [headlines.count_line(entry), *headlines.details(entry), *entry["captions"].values(), *tables.values()]
+    own_names = {name: f"Stands for {wording.in_words(sweep, let)}." for name, let in sweep.keys.let.items()}
+    return glossary.new_in(" ".join(texts)) | own_names
+
+
+def report(
+    folder: Folder, manifest: Manifest, sweeps: Mapping[str, Sweep], published: Mapping[str, PublishResult], study: str
+) -> str:
     """Return the page. `published` has the result of each sweep's publishing job, and `study` is the study's YAML."""
     title = manifest["study"].get("title") or manifest["name"]
     files = manifest["files"]
@@ -112,9 +124,16 @@ def report(folder: Folder, manifest: Manifest, published: Mapping[str, PublishRe
         own = dict.fromkeys((key, name) for key, name in named if file == f"{sweep['table']}.{file_name(name)}.tex")
         return [line for place in own for line in headlines.warnings(sweep, *place)]
 
+    def in_words(name: str, claim: str) -> str:
+        return wording.in_words(sweeps[name], Expression(claim))
+
     context = {"title": title, "manifest": manifest, "tables": tables, "files": files, "study": study}
     context["of_one_solver"] = [name for name, keys in manifest["study"]["sweeps"].items() if has_one_solver(keys)]
     context["of_plugins"] = [name for name, keys in manifest["study"]["sweeps"].items() if needs_plugins(keys)]
+    glossary = Glossary()
+    context["terms"] = {
+        name: _terms_of(sweeps[name], entry, tables[name], glossary) for name, entry in manifest["sweeps"].items()
+    }
     return _template().render(
-        context, picture=picture, table_warnings=table_warnings, headlines=headlines, plural=plural
+        context, picture=picture, in_words=in_words, table_warnings=table_warnings, headlines=headlines, plural=plural
     )

@@ -114,7 +114,10 @@ def run(draft: Draft, plan: Plan, copies: Path) -> None:
     study_text = _write_study(draft, plan, copies)
     texts = [(folder / name).read_text(encoding="utf-8") for result in published.values() for name in result["tables"]]
     draft.write("tables.tex", latex.document(texts))
-    draft.write("report.html", html_report.report(folder, manifest, published, study_text))
+    draft.write(
+        "report.html",
+        html_report.report(folder, manifest, {sweep.name: sweep for sweep in sweeps}, published, study_text),
+    )
     manifest["files"] = dict(sorted((files | draft.hashes).items()))
     draft.write_json("manifest.json", manifest)
     for name in cleanup.remove_outdated(inventory, plan, {*files, *draft.paths}):

@@ -137,7 +137,9 @@ class Source(Strict):
             return words
         if words[0].isdigit():  # it counts them before the filter
             words = f"those of {words}"
-        return f"{words} with {self.where.text}"
+        known = {"size": f"number of {nouns.item}s", "max_move": f"largest {nouns.item}"}
+        items = dict.fromkeys(("moves", "fixed"), nouns.item)
+        return f"{words} with {self.where.in_words(lambda name: known.get(name, name.replace('_', ' ')), items)}"
 
     @abstractmethod
     def spans(self) -> list[range]: ...

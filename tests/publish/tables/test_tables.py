@@ -57,6 +57,6 @@ def test_captions_say_what_unproved_rows_leave_out(tmp_path):
     tables = MergedTables(Folder(tmp_path), reduce_to_tables(keys, tmp_path))
     grids = contents.default_tables(tables) | {name: contents.users_table(tables, name) for name in keys["tables"]}
     notes = {name: " ".join(grid.notes) for name, grid in grids.items()}
-    assert "mean of preperiod / period" in notes["g"] and "left out" in notes["g"] and "left out" not in notes["h"]
+    assert "mean of preperiod/period" in notes["g"] and "left out" in notes["g"] and "left out" not in notes["h"]
     assert "1 row with no value" in notes["top"] and "Without 1 row" in notes["long"]
     assert "proved in 1 of the 84" in notes["catalogue"] and "ends in dots" in notes["catalogue"]

@@ -3,11 +3,13 @@
 import pytest
 
 import nimsweep
+from nimsweep.expressions import Expression
 from nimsweep.pipeline.store.folder import Draft, Folder
 from nimsweep.publish import html_report, stage
 from nimsweep.publish.figures import drawing
-from nimsweep.publish.text import findings, headlines
-from support import COUNTS, reduce_to_tables, subtraction
+from nimsweep.publish.text import findings, glossary, headlines, wording
+from nimsweep.study.parsing import parse_sweep
+from support import COUNTS, reduce_to_tables, results_of, subtraction
 
 
 class Share(nimsweep.HeapGame):
@@ -28,7 +30,7 @@ def test_each_formula_is_credited_with_its_own_evidence(tmp_path):
     facts = published(keys, tmp_path)
     # Of the ten even values of c, two fix c + 1; one of the odd values fixes 2.
     for text in (facts["tables"]["tables/s.fit.tex"].replace("&lt;", "<"), facts["findings"][-1]):
-        assert "at least 8 " in text and "where c <= 21" in text
+        assert "at least 8 " in text and "where c ≤ 21" in text
 
 
 def test_an_unproved_side_is_not_called_proved(tmp_path):
@@ -72,7 +74,8 @@ def test_only_a_built_in_game_is_said_to_have_an_independent_check(game, tmp_pat
         "study": {"sweeps": {"s": COUNTS | {"game": game}}},
     }
     manifest["sweeps"] = {"s": facts | {"core_seconds": 0, "code": game}}
-    report = html_report.report(Folder(tmp_path), manifest | {"name": "title", "files": {}}, {"s": {"tables": {}}}, "")
+    manifest |= {"name": "title", "files": {}}
+    report = html_report.report(Folder(tmp_path), manifest, {"s": parse_sweep("s", COUNTS)}, {"s": {"tables": {}}}, "")
     assert ("shares no code" in report, "--run-plugins" in report) == (game == "welter", game == "mine")
 
 
@@ -85,3 +88,43 @@ def test_an_error_of_latex_gives_its_cause_and_the_log(tmp_path, monkeypatch):
     (error,) = published(COUNTS | {"default_figures": True}, tmp_path)["errors"]
     line = headlines.with_its_log(error, "logs/publish_s.log")
     assert "x.sty" in line and "logs/publish_s.log" in line and "\n" not in line
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("max_move == 2*a", "largest move = 2a"),
+        ("moves[0] + moves[-1] != len(moves)", "first move + last move ≠ number of moves"),
+        ("(a + 1) % period == 0", "period divides a + 1"),
+        ("a % 3 == 1 or not proved and a > 1", "a mod 3 = 1 or (not proved and a > 1)"),
+        ("a - (a - 1) / (2*a) <= -a**2 * (1 + a)", "a − (a − 1)/(2a) ≤ (−a²) × (1 + a)"),
+        ("(a + 1) // 2 + a % 2 + (2*a)**(a + 1)", "⌊(a + 1)/2⌋ + (a mod 2) + (2a)^(a + 1)"),
+        ("p_density in (0.5, 1) and 2 not in moves", "P-density ∈ {0.5, 1} and 2 ∉ set of moves"),
+        ("max_move if a & 1 else 0", "max_move if a & 1 else 0"),
+    ],
+)
+def test_an_expression_is_put_into_words_with_its_brackets(text, words):
+    sweep = parse_sweep("s", subtraction([[1]], let={"a": "1"}))
+    assert wording.in_words(sweep, Expression(text)) == words
+
+
+def test_a_term_is_explained_once():
+    terms = glossary.Glossary()
+    assert list(terms.new_in("The P-density, and a cabbage.")) == ["P-position", "P-density"]
+    assert list(terms.new_in("Its outcomes have a P-density.")) == ["outcome"]
+
+
+def test_a_long_summary_loses_its_findings_but_no_check_or_warning():
+    check = {"check": "c", "tested": 2, "failed": 1, "undecided": 0, "counterexamples": ["{1}"]}
+    entry = {"rows": 2, "kept": 2, "unproved": 0, "swept": "Swept.", "findings": ["Found."] * 3}
+    doubted = entry | {"checks": [check], "warnings": [{"place": ["keep"], "line": "WARNING: so"}]}
+    assert "Found." in headlines.for_a_screen({"a": entry, "b": doubted})
+    short = headlines.for_a_screen(dict.fromkeys("abcdefghij", entry) | {"k": doubted})
+    assert "Found." not in short and "FAILS" in short and "WARNING" in short and len(short.splitlines()) == 14
+
+
+def test_the_methods_give_the_budget_and_no_library(tmp_path):
+    results = results_of({"s": subtraction([[2, 5, 7], [1]], max_heaps=20, default_figures=False)}, tmp_path)
+    methods = headlines.methods(results.manifest)
+    assert "1 case no proof was found within 20 terms" in methods and "numpy" not in methods
+    assert "numpy" in results.manifest["versions"]

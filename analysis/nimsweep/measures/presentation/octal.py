@@ -8,7 +8,7 @@ from nimsweep.measures.octal import MAX_HEAPS, OctalDensity, OctalMeasure, Octal
 from nimsweep.measures.presentation.base import Presentation
 from nimsweep.measures.presentation.density import OfFirstHeaps
 from nimsweep.measures.presentation.figure_specs import FEW, AnyFigure, Binned, Gallery, Tiles, figure
-from nimsweep.measures.presentation.period import OfPeriods
+from nimsweep.measures.presentation.period import LEAST, OfPeriods
 from nimsweep.measures.presentation.table_specs import Table, table
 from nimsweep.measures.vocabulary import OCTAL_TERMS, Term
 
@@ -39,7 +39,7 @@ class OfOctalPeriods(OfCodes, OfPeriods):
         return [
             "The period of an octal game counts as proved only when the values that were computed reach the bound of "
             "Guy and Smith, from which on it is known to last.",
-            "Proved periods and preperiods are the least possible.",
+            LEAST,
         ]
 
     def tables(self) -> dict[str, Table]:

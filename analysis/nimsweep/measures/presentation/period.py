@@ -12,6 +12,11 @@ from nimsweep.measures.presentation.table_specs import Table, table
 from nimsweep.measures.vocabulary import ALL_BUT_TERMS, TERMS, Term
 from nimsweep.sources.base import Nouns
 
+LEAST = (
+    "The period p and the preperiod q are the least for which the sequence, counted from 0, repeats with p from its "
+    "term q on, apart from a constant gain where one is given."
+)
+
 
 class OfPeriods(Presentation):
     """What the periods of all games share: how they are proved, their catalogue and their distributions."""
@@ -32,17 +37,20 @@ class OfPeriods(Presentation):
     def methods(self) -> list[str]:
         if self.measure.only_observes():
             pattern = (
-                f"that of the shortest pattern, perhaps with a saltus, that fills at least the last half of "
+                f"that of the shortest pattern, perhaps with a constant gain, that fills at least the last half of "
                 f"{self.measure.max_heaps:,} terms and occurs at least three times"
             )
             return [f"The periods of {self.game_words()} are only observed: each is {pattern}."]
         proof = [
             "A period counts as proved only when a whole state, which determines all later values, has recurred and "
             "has been compared exactly, or when a theorem gives it.",
-            "Proved periods and preperiods are the least possible.",
+            LEAST,
         ]
         if self.measure.game not in registry.BUILT_IN.values():
-            proof.append(f"For {self.game_words()} the proof rests on the window that its rules declare.")
+            proof.append(
+                f"For {self.game_words()} the proof rests on a promise in its rules: that "
+                " all large heaps have the same moves, of bounded size. It was tested, and not proved."
+            )
         return proof
 
     def tables(self) -> dict[str, Table]:

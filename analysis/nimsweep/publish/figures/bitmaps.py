@@ -74,7 +74,7 @@ def draw(tables: MergedTables, spec: Figure) -> Drawn:
             canvas.tidy(panel.xaxis, whole=True)
         else:
             canvas.say_empty(panel)
-    y_words = sweep.heading(spec.y.text) if spec.y else ""
+    y_words = wording.in_words(sweep, spec.y) if spec.y else ""
     canvas.name_axes(axes, canvas.label(spec.xlabel, sweep.presentation.term), canvas.label(spec.ylabel, y_words))
     palette.explain(figure, axes, spec.colorlabel)
     canvas.entitle(figure, axes, spec.title)

@@ -28,7 +28,7 @@ def _by_kind(tables: MergedTables, spec: Figure, is_default: bool) -> Drawn:
     else:
         drawn = plots.draw(tables.of(spec.source), spec)
     if is_default and len(drawn.data) < 2:
-        among = f", among the rows with {spec.where.text}" if spec.where else ""
+        among = f", among the rows with {wording.in_words(tables.sweep, spec.where)}" if spec.where else ""
         raise NothingToShow(f"there are fewer than two points to draw{among}")
     if is_default and spec.kind == "heatmap" and spec.color and drawn.data["color"].n_unique() == 1:
         raise NothingToShow(f"every {wording.noun(tables.sweep, spec.color.text)} in it is {drawn.data['color'][0]}")

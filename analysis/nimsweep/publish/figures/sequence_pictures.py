@@ -175,14 +175,14 @@ def draw_gallery(tables: MergedTables, gallery: Gallery) -> Drawn:
     chosen = _candidates(tables, gallery)
     if chosen.is_empty():
         if spec.where and tables.stored_rows:
-            raise NothingToShow(f"no game is known to have {spec.where.text}")
+            raise NothingToShow(f"no game is known to have {wording.in_words(tables.sweep, spec.where)}")
         raise NothingToShow("there are no rows")
     why = ""
     if len(chosen) > limits.SEQUENCE_PANELS:
         ranked = chosen.sort("rank", descending=True, maintain_order=True)
         is_preferred = (pl.col("rank") >= 0) & pl.col(gallery.alike).is_first_distinct()
         chosen = ranked.sort(is_preferred, descending=True, maintain_order=True).head(_GALLERY)
-        among = f"{len(ranked):,} games" + (f" with {spec.where.text}" if spec.where else "")
+        among = f"{len(ranked):,} games" + (f" with {wording.in_words(tables.sweep, spec.where)}" if spec.where else "")
         why = f" They are the first of {among}."
         if ranked["rank"][0] >= 0:
             why = f" Among {among}, {gallery.preferred} were preferred."

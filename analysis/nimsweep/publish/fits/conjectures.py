@@ -1,11 +1,12 @@
 """The fitted formulas in print: as sentences, and as a table."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from nimsweep.inputs import in_a_list, plural
+from nimsweep.inputs import Json, in_a_list, plural
 from nimsweep.publish.fits.formulas import Result, restriction
 from nimsweep.publish.fits.quasi_polynomials import FEWEST_POINTS, Fit, Polynomial
 from nimsweep.publish.merged import MergedTables
@@ -49,27 +50,41 @@ def _formula(polynomial: Polynomial, x: Maths) -> Maths:
     return Maths(tex or "0", text or "0")
 
 
-def _cases(fit: Fit, x: Maths) -> list[_Case]:
+def _cases(by_residue: Sequence[Polynomial | None], x: Maths) -> list[_Case]:
     """Return each polynomial with the residues on which it holds. The commonest comes last."""
+    modulus = len(by_residue)
     residues: dict[Polynomial, list[int]] = defaultdict(list)
-    for residue, polynomial in enumerate(fit.polynomials):
+    for residue, polynomial in enumerate(by_residue):
         if polynomial:
             residues[polynomial].append(residue)
     polynomials = sorted(residues, key=lambda polynomial: len(residues[polynomial]))
     cases = []
     for polynomial in polynomials:
-        covers_the_rest = polynomial == polynomials[-1] and None not in fit.polynomials
-        if fit.modulus == 1:
+        covers_the_rest = polynomial == polynomials[-1] and None not in by_residue
+        if modulus == 1:
             condition = _BLANK
         elif covers_the_rest and len(residues[polynomial]) > 3:
             condition = Maths(r"\mbox{otherwise}", "otherwise")
         else:
             listed = ", ".join(map(str, residues[polynomial]))
             condition = Maths(
-                rf"{x.latex} \equiv {listed} \pmod{{{fit.modulus}}}", f"if {x.text} ≡ {listed} (mod {fit.modulus})"
+                rf"{x.latex} \equiv {listed} \pmod{{{modulus}}}", f"if {x.text} ≡ {listed} (mod {modulus})"
             )
         cases.append(_Case(_formula(polynomial, x), condition))
     return cases
+
+
+def _cases_in_words(by_residue: Sequence[Polynomial | None], x: Maths) -> list[str]:
+    return [f"{formula.text} {condition.text}".strip() for formula, condition in _cases(by_residue, x)]
+
+
+def stored_in_words(stored: Json) -> str:
+    """Write out an entry of fit.json, as in "c + 3 if c ≡ 0 (mod 2); 2 if c ≡ 1 (mod 2), for c ≥ 4"."""
+    parameter = stored["parameter"]
+    letter = parameter if len(parameter) == 1 else "n"
+    by_residue = [polynomial and tuple(map(Fraction, polynomial)) for polynomial in stored["polynomials"]]
+    named = letter if letter == parameter else f"{letter} = {parameter}"
+    return f"{'; '.join(_cases_in_words(by_residue, Maths(letter, letter)))}, for {named} ≥ {stored['start']}"
 
 
 def _exceptions(fit: Fit) -> str:
@@ -108,7 +123,7 @@ def _sentence(result: Result) -> str:
         subject += f", on {result.symbol.text} {result.parameter},"
     else:
         subject += f", with {result.symbol.text} for {result.parameter},"
-    cases = [f"{formula.text} {condition.text}".strip() for formula, condition in _cases(result.fit, result.symbol)]
+    cases = _cases_in_words(result.fit.polynomials, result.symbol)
     shown = "; ".join(cases) if len(cases) <= 6 else f"one of {len(cases)} polynomials, modulo {result.fit.modulus}"
     limit = "" if result.limit is None else f" Then the P-density tends to {result.limit}."
     return f"Conjecture: the {subject} is {shown}. This was {_evidence(result, result.fit)}.{limit}"
@@ -165,7 +180,7 @@ def table(tables: MergedTables, found: list[Result]) -> PrintedTable:
     for result in found:
         start = [result.noun if len(nouns) > 1 else None, *(result.labels[name] for name in labels)]
         if result.fit:
-            first, *others = _cases(result.fit, result.symbol)
+            first, *others = _cases(result.fit.polynomials, result.symbol)
             rows.append([*start, *first, result.fit.start, _exceptions(result.fit) or None])
             rows += [[*[""] * len(start), *case, "", ""] for case in others]
         else:

@@ -30,8 +30,11 @@ def _users_caption(source: MergedTables, spec: Table) -> str:
 
 def _group_caption(sweep: Sweep, name: str) -> str:
     group = sweep.keys.groups[name]
-    keys = [wording.noun(sweep, name) if name == key.text else f"{name} = {key.text}" for name, key in group.by.items()]
-    where = f" with {group.where.text}" if group.where else ""
+    keys = [
+        wording.noun(sweep, name) if name == key.text else f"{name} = {wording.in_words(sweep, key)}"
+        for name, key in group.by.items()
+    ]
+    where = f" with {wording.in_words(sweep, group.where)}" if group.where else ""
     each = f" for each {in_a_list(keys)}" if keys else ""
     return f"The count of {sweep.presentation.row_noun()}s{where}{each}, in {wording.scope(sweep)}."
 

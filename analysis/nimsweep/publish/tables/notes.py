@@ -32,7 +32,7 @@ def on_sequences(rows: list[list[Any]]) -> list[str]:
     if not all(word.cycle for word in words):
         notes.append("A sequence that ends in dots has no known period, or is too short to show it.")
     if any(word.saltus for word in words):
-        notes.append("A signed number after a period is its saltus.")
+        notes.append("A signed number after a period is its saltus: what the values gain in each period.")
     return notes
 
 

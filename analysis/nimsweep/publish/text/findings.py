@@ -7,6 +7,7 @@ import polars as pl
 from nimsweep.batch import Row
 from nimsweep.inputs import in_a_list, plural
 from nimsweep.measures.base import Variant
+from nimsweep.measures.vocabulary import SALTUS
 from nimsweep.pipeline.store.frames import ROW_NUMBER
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
@@ -42,7 +43,7 @@ def _records(tables: MergedTables, variant: Variant) -> Iterator[str]:
             f"the longest {tables.sweep.heading(quantity)} is {'at least ' if may_be_beaten else ''}{best[quantity]:,}"
         )
         if cycle and quantity == cycle.period and best[cycle.saltus]:
-            words += f" with saltus {best[cycle.saltus]:,}"
+            words += f" with saltus {best[cycle.saltus]:,} ({SALTUS})"
         if holder := _row_name(tables, best):
             words += f", for {holder}"
         yield words
@@ -77,7 +78,7 @@ def _zeros(tables: MergedTables, variant: Variant) -> Iterator[str]:
     unit = tables.sweep.presentation.row_noun()
     if tables.summary["low"].has_nulls():
         unit = f"proved {unit}"
-    caveat = ", allowing for a saltus" if tables.has_a_saltus else ""
+    caveat = ", allowing for a constant gain in each period" if tables.has_a_saltus else ""
     if measure.only_outcomes():
         caveat = " in the outcomes"
     if not rows:

@@ -1,11 +1,13 @@
 """The sentences that sum up a sweep, from its entry in the manifest. The report and the terminal share them."""
 
 from collections.abc import Mapping
+from math import ceil
 
-from nimsweep.inputs import in_a_list, plural
+from nimsweep.inputs import plural
 from nimsweep.pipeline.store.job_results import Manifest, PublishedEntry, SweepEntry, VerdictEntry
 
 SEE_THE_LOG = "see the job's log"  # whose name the job does not know
+_SCREEN_LINES, _SCREEN_WIDTH = 36, 100
 
 
 def with_its_log(error: str, log: str) -> str:
@@ -16,7 +18,9 @@ def count_line(entry: SweepEntry) -> str:
     """Count the rows, as in "45 rows, 44 proved and 1 unproved"."""
     line = plural(entry["rows"], "row")
     if entry.get("observed"):
-        line += ", none proved: the game has no window, so periods are only observed"
+        line += (
+            ", none proved: the rules declare no window (a bound on the size of a move), so periods are only observed"
+        )
     elif entry["unproved"]:
         line += f", {entry['rows'] - entry['unproved']:,} proved and {entry['unproved']:,} unproved"
     elif entry["rows"]:
@@ -55,34 +59,53 @@ def warnings(entry: SweepEntry, *place: str) -> list[str]:
     return [warning["line"] for warning in entry.get("warnings", ()) if tuple(warning["place"][: len(place)]) == place]
 
 
-def details(entry: SweepEntry) -> list[str]:
+def details(entry: SweepEntry, with_findings: bool = True) -> list[str]:
     """Return the lines that the terminal shows below a sweep's count."""
     swept = [entry["swept"]] if "swept" in entry else []
+    found = [*swept, *entry["findings"]] if with_findings else []
     errors = [f"ERROR in {error}" for error in entry.get("errors", ())]
     hint = ["To try to prove more, raise `max_heaps`."] if entry["unproved"] and not entry.get("observed") else []
     checks = []
     for check in entry.get("checks", ()):
         checks += [check_line(check), *warnings(entry, "checks", check["check"])]
     others = [line for line in warnings(entry) if line not in checks]
-    return [*swept, *entry["findings"], *hint, *checks, *others, *errors]
+    return [*found, *hint, *checks, *others, *errors]
+
+
+def summary(sweeps: Mapping[str, SweepEntry], with_findings: bool = True) -> str:
+    """Return a count and the details for each sweep."""
+    lines = []
+    for name, entry in sweeps.items():
+        lines += [f"{name}: {count_line(entry)}", *(f"  {line}" for line in details(entry, with_findings))]
+    return "\n".join(lines)
+
+
+def for_a_screen(sweeps: Mapping[str, SweepEntry]) -> str:
+    """Return the summary. If several sweeps overflow a screen, keep only their counts, checks, warnings and errors."""
+    whole = summary(sweeps)
+    if len(sweeps) == 1 or sum(ceil(len(line) / _SCREEN_WIDTH) for line in whole.splitlines()) <= _SCREEN_LINES:
+        return whole
+    return f"{summary(sweeps, with_findings=False)}\nWhat each sweep found is in the report."
 
 
 def methods(manifest: Manifest) -> str:
-    """Return a paragraph for a paper."""
-    versions = dict(manifest["versions"])
-    sweeps = manifest["sweeps"].values()
-    python = versions.pop("python")
-    libraries = in_a_list([f"{name} {version}" for name, version in versions.items()])
-    rows = sum(entry["rows"] for entry in sweeps)
-    unproved = sum(entry["unproved"] for entry in sweeps if not entry.get("observed"))
+    """Return a paragraph for a paper, with what a referee needs to judge the results and to repeat them."""
+    sweeps = manifest["sweeps"]
     sentences = [
-        f"These results, {plural(rows, 'row')} in all, were computed with nimsweep {manifest['nimsweep']} "
-        f"on Python {python}, using {libraries}.",
-        *dict.fromkeys(sentence for entry in sweeps for sentence in entry.get("methods", ())),
+        f"These results were computed with nimsweep {manifest['nimsweep']}.",
+        *dict.fromkeys(sentence for entry in sweeps.values() for sentence in entry.get("methods", ())),
     ]
-    if unproved:
-        sentences.append(f"For {unproved:,} of the rows no proof was found, and no period is given.")
-    return " ".join(sentences)
+    open_sweeps = [name for name, entry in sweeps.items() if entry["unproved"] and not entry.get("observed")]
+    if open_sweeps:
+        unproved = sum(sweeps[name]["unproved"] for name in open_sweeps)
+        budgets = sorted({int(manifest["study"]["sweeps"][name]["max_heaps"]) for name in open_sweeps})
+        within = " or ".join(f"{budget:,}" for budget in budgets)
+        sentences.append(
+            f"For {plural(unproved, 'case')} no proof was found within {within} terms, and no period is given."
+        )
+    if any(entry["kept"] != entry["rows"] for entry in sweeps.values()):
+        sentences.append("Where only some rows were kept, the records, statistics and checks still cover every case.")
+    return " ".join([*sentences, "The study file repeats the computation, with the same random samples, if any."])
 
 
 def error_line(sweeps: Mapping[str, PublishedEntry]) -> str | None:

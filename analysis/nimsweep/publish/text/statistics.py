@@ -53,7 +53,7 @@ def noun(sweep: Sweep, statistic: Statistic) -> str:
         return f"number of different ways to start, in {plural(sweep.measure.plain()['terms'], 'term')}"
     if what == statistic.name:
         return f"{_function_words(statistic)} over the group"
-    subject = f"the {wording.noun(sweep, what)}" if what in sweep.columns else what
+    subject = f"the {wording.noun(sweep, what)}" if what in sweep.columns else wording.noun(sweep, what)
     return f"{_function_words(statistic)} of {subject}"
 
 
@@ -91,7 +91,7 @@ def heading(tables: MergedTables, column: str) -> str:
     statistic = _of_frequencies(tables).get(column)
     if statistic and column == f"{statistic.function}_{statistic.expression.text}":
         return f"{statistic.function} {tables.sweep.heading(statistic.expression.text)}"
-    return tables.sweep.heading(column)
+    return tables.sweep.heading(column) if column.isidentifier() else wording.noun(tables.sweep, column)
 
 
 def on_observed_periods(tables: MergedTables, names: set[str]) -> list[str]:

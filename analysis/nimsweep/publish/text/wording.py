@@ -1,15 +1,17 @@
 """The phrases that captions and findings share: what a column is called, which row is meant, and what was swept."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from nimsweep.batch import Row
 from nimsweep.expressions import Expression
 from nimsweep.games import registry
-from nimsweep.inputs import in_a_list
+from nimsweep.inputs import InputError, in_a_list
 from nimsweep.inputs.numbers import show
 from nimsweep.measures.base import Variant
-from nimsweep.measures.vocabulary import Term
+from nimsweep.measures.vocabulary import CHOICES, Term
 from nimsweep.publish.text.notation import Maths, Ordered, VectorSet
 from nimsweep.study.comparing import Side
 from nimsweep.study.sweep import Sweep
@@ -31,7 +33,10 @@ def _term(sweep: Sweep, column: str) -> Term | None:
 
 
 def noun(sweep: Sweep, column: str) -> str:
-    """Return what a column is called in a sentence, or an expression as it stands."""
+    """Return what a column is called in a sentence, or the words for the text of an expression."""
+    if column not in sweep.schema and not column.isidentifier():
+        with suppress(InputError):  # a group's column may have any name
+            return in_words(sweep, Expression(column))
     for side in sweep.sides:
         if column in side.columns():
             return f"{noun(sweep, column.removeprefix(side.prefixed('')))} ({side.name})"
@@ -39,13 +44,19 @@ def noun(sweep: Sweep, column: str) -> str:
     return term.noun if term and term.noun else sweep.heading(column)
 
 
+def in_words(sweep: Sweep, expression: Expression) -> str:
+    """Write an expression with the words for its columns."""
+    items = {name: term.item for name in sweep.columns if (term := _term(sweep, name)) and term.item}
+    return expression.in_words(partial(noun, sweep), items)
+
+
 def restriction(sweep: Sweep, group: str | None, where: Expression | None) -> str:
     """Say which rows a figure or a fit is of, in a clause that starts with a comma. For all rows it is empty."""
     words = ""
     if group is not None:
         counted = sweep.keys.groups[group].where
-        words = f", in the groups “{group}”" + (f" of the rows with {counted.text}" if counted else "")
-    return f"{words}, where {where.text}" if where else words
+        words = f", in the groups “{group}”" + (f" of the rows with {in_words(sweep, counted)}" if counted else "")
+    return f"{words}, where {in_words(sweep, where)}" if where else words
 
 
 def symbol(sweep: Sweep, column: str, others: Iterable[str]) -> Maths | None:
@@ -112,12 +123,18 @@ def variants(sweep: Sweep) -> dict[str, Variant]:
     return {name(sweep, choices, choices): choices for choices in differences}
 
 
+def _explained(sweep: Sweep, key: str, value: object) -> str:
+    """Name a choice of rules, with its meaning if that does not go without saying."""
+    words, meaning = name(sweep, {key: value}, [key]), CHOICES.get((key, str(value)))
+    return f"{words} ({meaning})" if meaning else words
+
+
 def _choices(sweep: Sweep) -> str:
     """Say which rules were swept, as in "the wall or the sink and normal play"."""
     variants = sweep.measure.variants()
     phrases = []
     for key in variants[0]:
-        choices = [name(sweep, {key: value}, [key]) for value in dict.fromkeys(variant[key] for variant in variants)]
+        choices = [_explained(sweep, key, value) for value in dict.fromkeys(variant[key] for variant in variants)]
         if any(choices):
             phrases.append(" or ".join(choices))
     return in_a_list(phrases)
@@ -136,7 +153,8 @@ def side_words(sweep: Sweep, side: Side, short: bool = False) -> str:
     if side.measure.game is not sweep.measure.game:
         title = registry.title(side.measure.game)
         differences.append(title.short if short else title.full)
-    if choices := name(sweep, side.choices, side.choices):
+    explained = ", ".join(filter(None, (_explained(sweep, *choice) for choice in side.choices.items())))
+    if choices := name(sweep, side.choices, side.choices) if short else explained:
         differences.append(choices)
     return " with ".join(differences) or "itself"
 
