@@ -13,11 +13,22 @@ from nimsweep.study import schema
 from nimsweep.study.parsing import parse_sweep
 
 REQUIRED = "required"
+# A caller may unpack these, so unlike all else they cannot grow.
+RECORDS = ("python Solution", "python Forecast", "python Verification")
 SMALLEST_SWEEPS = [
     {"game": "subtraction", "measure": "period", "sets": [[1]], "terms": 1},
     {"game": "subtraction", "measure": "density", "sets": [[1]], "heaps": 1},
     {"game": "octal", "measure": "period", "codes": ["0.7"], "terms": 1},
     {"game": "octal", "measure": "density", "codes": ["0.7"], "heaps": 1},
+    *(
+        game | keys
+        for game in ({"game": "wythoff"}, {"game": "vector-subtraction", "sets": [[[1, 1]]]})
+        for keys in (
+            {"measure": "period", "rows": 1, "terms": 1},
+            {"measure": "density", "board": 1},
+            {"measure": "value", "board": 1},
+        )
+    ),
     *(
         {"game": game} | keys
         for game in ("welter", "silver-dollar")
@@ -42,6 +53,11 @@ def signature(function):
     return found
 
 
+def unpacked(record):
+    """Return the place of each field when a record is unpacked, which is tried on one that holds its own names."""
+    return {field: place for place, field in enumerate(record._make(record._fields))}
+
+
 def python():
     found = {"python": dict.fromkeys(nimsweep.__all__)}
     for name in nimsweep.__all__:
@@ -52,9 +68,8 @@ def python():
             for method, function in inspect.getmembers(thing, inspect.isfunction):
                 if not method.startswith("_"):
                     found[f"python {name}.{method}"] = signature(function)
-    found["python Solution"] = {field: place for place, field in enumerate(nimsweep.solve("nim", 1)._fields)}
-    for record in (Forecast, Verification):
-        found[f"python {record.__name__}"] = {field: place for place, field in enumerate(record._fields)}
+    for record in (type(nimsweep.solve("nim", 1)), Forecast, Verification):
+        found[f"python {record.__name__}"] = unpacked(record)
     return found
 
 

@@ -1,32 +1,51 @@
 """The two promises: the public interface only grows, and stored results still open.
 
-`released/` records what was released: each interface, a results folder of each format, and the working files of
-the first. Add to them; never change what is there.
+`released/` records what was released: each interface, a results folder of each format, the working files of
+the first, and users' programs with what they printed. Add to them; never change what is there.
 """
 
 import json
 import os
 import shutil
+import sys
+from collections import namedtuple
 
 import polars as pl
 import pytest
 
 import nimsweep
-from interface import REQUIRED, interface
+from interface import RECORDS, REQUIRED, interface, unpacked
 from nimsweep.pipeline.store.folder import FORMAT
-from support import NIMSWEEP, ROOT, SNAKEMAKE, jobs_since, shell, snapshot, write_study
+from support import NIMSWEEP, ROOT, SNAKEMAKE, jobs_since, shell, snapshot, table_bytes, write_study
 
 RELEASED = ROOT / "tests" / "released"
 
 
-@pytest.mark.parametrize("pinned", ["interface.json", "interface-1.1.json"])
-def test_nothing_released_is_gone_or_has_another_default(pinned):
-    now = interface()
-    for topic, released in json.loads((RELEASED / pinned).read_text()).items():
-        for name, default in released.items():
+def assert_kept(released, now):
+    for topic, names in released.items():
+        for name, default in names.items():
             assert name in now[topic], (topic, name)
             assert default in (now[topic][name], REQUIRED), (topic, name)
-        assert {name for name, default in now[topic].items() if default == REQUIRED} <= set(released), topic
+        assert {name for name, default in now[topic].items() if default == REQUIRED} <= set(names), topic
+        assert topic not in RECORDS or now[topic] == names, f"{topic} unpacks in another way"
+
+
+@pytest.mark.parametrize("pinned", ["interface.json", "interface-1.1.json", "interface-1.2.json"])
+def test_nothing_released_is_gone_or_has_another_default(pinned):
+    assert_kept(json.loads((RELEASED / pinned).read_text()), interface())
+
+
+def test_the_pin_catches_a_field_that_is_added_to_a_result():
+    longer = namedtuple("Verification", ["checked", "faults", "more"])
+    with pytest.raises(AssertionError, match="unpacks"):
+        assert_kept(interface(), interface() | {"python Verification": unpacked(longer)})
+
+
+@pytest.mark.parametrize("release", ["1.0", "1.1"])
+@pytest.mark.slow
+def test_a_program_for_a_release_prints_what_it_did(release, tmp_path):
+    shutil.copytree(RELEASED / f"programs-{release}", tmp_path, dirs_exist_ok=True)
+    assert shell(sys.executable, "program.py", cwd=tmp_path) == (tmp_path / "printed.txt").read_text()
 
 
 def test_format_1_opens_and_verifies(tmp_path):
@@ -45,7 +64,7 @@ def test_format_2_opens_and_verifies(tmp_path):
     for name, facts in results.manifest["sweeps"].items():
         assert len(results.table(name)) == facts["kept"] and len(results.summary(name))
     assert results.groups("pairs", "by-b")["count"].to_list() == [23, 22]
-    assert results.fits("pairs")["period (b 3)"]["modulus"] == 2
+    assert results.fits("pairs")["period (b 3)"]["formula"] == "c + 3 if c ≡ 0 (mod 2); 2 if c ≡ 1 (mod 2), for c ≥ 4"
     assert results.checks("pairs")["given"].to_list() == ["b == 3 and c % 2 == 1"]
     assert results.table("octal")["period"].to_list() == [12, None]
     assert results.table("observed")["observed_period"].to_list() == [2]
@@ -54,9 +73,33 @@ def test_format_2_opens_and_verifies(tmp_path):
     assert verification.ok and "too large" not in str(verification)
 
 
-def test_a_folder_of_format_2_is_run_again_with_no_row_recomputed(tmp_path):
+def test_format_3_opens_and_verifies(tmp_path):
+    results = nimsweep.Results(shutil.copytree(RELEASED / "format-3", tmp_path / "out"))
+    assert results.manifest["format"] == 3 and len(results.sweeps) == 5
+    for name, facts in results.manifest["sweeps"].items():
+        assert len(results.table(name)) == facts["kept"] and len(results.summary(name))
+    assert results.table("boards")["p_count"].to_list() == [42]
+    assert results.table("rows")["saltus"].to_list() == [1, 3, 3, 6]
+    assert results.table("claimed").select("period", "claimed").rows() == [(22, 21), (4, 4)]
+    assert results.groups("samples", "by-n").columns == ["n", "count", "median_period", "p90", "distinct_period"]
+    assert results.figure("boards", "board").axes
+    verification = nimsweep.verify(results.folder, run_plugins=True)
+    assert verification.ok and "too large" not in str(verification)
+
+
+@pytest.mark.parametrize("number", [2, 3])
+def test_a_released_folder_is_run_again_with_no_row_recomputed(tmp_path, number):
+    out = shutil.copytree(RELEASED / f"format-{number}", tmp_path / "out")
+    assert {sweep.shards for sweep in nimsweep.forecast(out / "study.yaml", out)} == {0}
+
+
+@pytest.mark.slow
+def test_a_folder_of_format_2_keeps_its_tables_when_it_becomes_the_present_format(tmp_path):
     out = shutil.copytree(RELEASED / "format-2", tmp_path / "out")
-    assert [sweep.shards for sweep in nimsweep.forecast(out / "study.yaml", out)] == [0] * 6
+    before = table_bytes(out)
+    assert nimsweep.run(out / "study.yaml", out).manifest["format"] == FORMAT
+    assert all(table_bytes(out)[name] == content for name, content in before.items() if name.count(".") == 1)
+    assert nimsweep.verify(out, run_plugins=True).ok
 
 
 def test_the_present_format_has_its_folder():

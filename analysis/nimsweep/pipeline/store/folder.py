@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from nimsweep.pipeline.store.job_results import Hashes
 
-FORMAT = 2
+FORMAT = 3
 STATE = ".nimsweep"
 SEARCHES = f"{STATE}/searches"  # saved by shards that were stopped in a long search
 SNAKEMAKE_LOG = "logs/snakemake.log"
