@@ -15,11 +15,16 @@ import yaml
 
 from nimsweep.cli.main import parser
 from nimsweep.inputs import shipped
+from nimsweep.publish.text import glossary
 from nimsweep.study import schema
 from nimsweep.study.model import Study
 from support import ROOT, shell
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
 
 
 def run_session(block):
@@ -29,13 +34,37 @@ def run_session(block):
         assert doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS), f"{command}\n{printed}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", prose)}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_and_pictures_lead_somewhere(page):
+    for file, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)(?:#([^)]*))?', page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (file, anchor)
+
+
+def test_the_readme_lists_every_page():
+    linked = re.findall(r"\((docs/[^)#]*\.md)", PAGES[0].read_text())
+    assert {name_of(page) for page in PAGES[1:]} == set(linked)
+
+
+def test_the_glossary_has_the_terms_of_a_report():
+    terms = {
+        term
+        for cell in re.findall(r"(?m)^\| (.*?) \|", (ROOT / "docs/glossary.md").read_text())
+        for term in cell.split(", ")
+    }
+    assert set(glossary._TERMS) <= terms
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 @pytest.mark.slow
-def test_examples_and_links(page, tmp_path, monkeypatch):
+def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text(), {}
-    for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
-        assert (page.parent / link).exists()
     for kind, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
         if kind == "yaml":  # its first line names the file
             (path := tmp_path / block.split()[1]).write_text(block)
@@ -56,7 +85,7 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
                 assert parser().parse_args(shlex.split(line, comments=True)).command
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_the_python_files_that_a_page_names_exist(page):
     text = page.read_text()
     examples = re.findall(r"^```python\n# (\S+\.py)", text, re.MULTILINE)

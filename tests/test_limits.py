@@ -231,7 +231,7 @@ def test_every_limit_has_a_case():
 
 @pytest.mark.parametrize("name", LIMITS)
 def test_the_docs_state_it(name):
-    text = " ".join(" ".join(page.read_text().split()) for page in (ROOT / "docs").glob("*.md"))
+    text = " ".join(" ".join(page.read_text().split()) for page in (ROOT / "docs").rglob("*.md"))
     value = getattr(limits, name)
     spellings = [f"{value:,}", *(f"10^{power}" for power in range(19) if 10**power == value)]
     assert any(LIMITS[name].stated.format(spelling) in text for spelling in spellings)

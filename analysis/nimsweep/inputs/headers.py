@@ -1,4 +1,4 @@
-"""Find the header of a table of sets, and the columns that hold them, by the rules of docs/study.md."""
+"""Find the header of a table of sets, and the columns that hold them, by the rules of docs/reference/sets.md."""
 
 import re
 from collections.abc import Mapping, Sequence

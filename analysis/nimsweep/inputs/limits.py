@@ -1,4 +1,4 @@
-"""Limits, set above real use. docs/study.md states them, and a test keeps it true."""
+"""Limits, set above real use. docs/reference/limits.md states them, and a test keeps it true."""
 
 MOVE = 10**7  # also the largest square in a sweep
 FAR_MOVE = 10**18  # in a listed set of a density sweep, where no heap is that large

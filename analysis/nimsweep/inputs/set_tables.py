@@ -1,4 +1,4 @@
-"""Read the set on each line of a table, by the rules of docs/study.md."""
+"""Read the set on each line of a table, by the rules of docs/reference/sets.md."""
 
 import re
 from collections.abc import Mapping, Sequence
