@@ -47,7 +47,9 @@ def _unsolved(audits: list[Audit]) -> list[str]:
     if too_large := sum(len(audit.too_large) for audit in allowed):
         lines.append(f"the values in {plural(too_large, 'row')} given up as too large; a higher --effort tries longer")
     if undrawn := sum(audit.rows - len(audit.solved) - len(audit.too_large) for audit in allowed):
-        lines.append(f"the values in {plural(undrawn, 'row')} outside the sample; --sample draws from those stored")
+        lines.append(
+            f"the values in {plural(undrawn, 'row')} outside the sample; raise --sample to check more of those stored"
+        )
     if empty := without_a_solved_row(allowed):
         lines.append(f"any value in {_names(empty)}, where no row was recomputed")
     return lines

@@ -63,7 +63,8 @@ def _in_words(row: Json, sweep: "Sweep") -> str:
     compared = [name for side in sweep.sides for name in side.columns()]
     names = [*sweep.measure.result_names(), *sweep.measure.carried(), *compared, *sweep.keys.let]
     shown = [name for name in names if row[name] is not None and _USUAL.get(name) != row[name]]
-    results = ", ".join(f"{noun(sweep, name)} {written(row[name])}" for name in shown)
+    nouns = {"p_count": "P-positions in each outcome period"} if sweep.measure.records else {}
+    results = ", ".join(f"{nouns.get(name) or noun(sweep, name)} {written(row[name])}" for name in shown)
     if "saltus" in shown:
         results += f" (the saltus is {SALTUS})"
     return f"{describe(row, sweep.labels)}: {results}".removeprefix(": ")
@@ -71,6 +72,7 @@ def _in_words(row: Json, sweep: "Sweep") -> str:
 
 def find_command(args: Namespace) -> int:
     from nimsweep.api.find import carry_out, read_search
+    from nimsweep.publish.text.wording import in_words
 
     with Working("searching") as working:
         search = read_search(args.condition, args.count, args.plugin or (), _keys(args))
@@ -80,7 +82,7 @@ def find_command(args: Namespace) -> int:
     if not findings.is_complete:
         rows = f"only {plural(findings.found, 'row')}" if findings.found else "no row"
         among = plural(findings.ranks, search.sweep.measure.rank_noun())
-        complain(f"found {rows} with {search.condition.text}, in {among}")
+        complain(f"found {rows} with {in_words(search.sweep, search.condition)}, in {among}")
     return 0 if findings.found else 1
 
 

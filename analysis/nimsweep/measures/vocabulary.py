@@ -98,7 +98,12 @@ VECTOR_TERMS = TERMS | {
     ),
     "size": Term("how many vectors are listed", "|S|", noun="number of moves"),
     "max_move": Term("the largest coordinate of a vector", "m"),
-    "board": Term("the counts are among the positions with every heap below this", "n", phrase="the side {}"),
+    "board": Term(
+        "the counts are among the positions with every heap below this",
+        "n",
+        noun="side of the board",
+        phrase="the side {}",
+    ),
     "positions": Term("the number of those positions", noun="number of positions"),
     "position": Term("the heaps, in order", phrase="the position {}", item="heap"),
     "row": Term("the second heap y, for the sequence G(0, y), G(1, y), …", "y", phrase="row {}"),

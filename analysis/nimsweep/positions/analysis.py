@@ -76,7 +76,7 @@ class Analysis(ABC, Generic[P]):
             return "There is no move."
         if len(values) > LISTED:  # dots would hide the gap
             return f"The options have {len(values):,} different values, and the least that is missing is {mex(values)}."
-        return f"The value is the mex of the options' values, {listing(values)}: the least that is not among them."
+        return f"The options have the values {listing(values)}. The least that is missing, their mex, is {mex(values)}."
 
     def show(self, position: P) -> str:
         """Write a position as the commands print it."""

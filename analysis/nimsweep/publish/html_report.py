@@ -15,6 +15,7 @@ from nimsweep.inputs import Json, plural
 from nimsweep.inputs.numbers import show
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.pipeline.store.job_results import Manifest, PublishResult, SweepEntry
+from nimsweep.publish.tables.latex_text import escape
 from nimsweep.publish.tables.printed import AtLeast, Power, PrintedTable, Text, Typed, Word, compressed
 from nimsweep.publish.text import headlines, wording
 from nimsweep.publish.text.glossary import Glossary
@@ -87,7 +88,7 @@ def _cell(value: Any) -> str:
 @cache
 def _template() -> Template:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"cell": _cell, "text": _text, "link": quote}
+    environment.filters |= {"cell": _cell, "text": _text, "link": quote, "latex": escape}
     return environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
 
 

@@ -19,7 +19,7 @@ def test_the_published_formulas_are_found_again(tmp_path):
     )
     zhang = subtraction({"family": "2, 3, 5, 7, c", "for": {"c": "11..120"}}, fit=["period", "preperiod"])
     printed = str(results_of({"cubic": cubic, "zhang": zhang}, tmp_path))
-    assert "Conjecture: the outcome period is 56s^3 + 52s^2 + 9s + 1" in printed and "from 1 to 10" in printed
+    assert "Conjecture: the outcome period is 56s³ + 52s² + 9s + 1" in printed and "from 1 to 10" in printed
     assert "c + 2 if c ≡ 0, 8, 9, 10, 17 (mod 18); 9 otherwise" in printed
     found = json.loads((tmp_path / "tables" / "zhang.fit.json").read_text())
     assert [(f["modulus"], f["start"], f["stop"]) for f in found.values()] == [(18, 11, 120)] * 2

@@ -128,3 +128,13 @@ def test_the_methods_give_the_budget_and_no_library(tmp_path):
     methods = headlines.methods(results.manifest)
     assert "1 case no proof was found within 20 terms" in methods and "numpy" not in methods
     assert "numpy" in results.manifest["versions"]
+
+
+def test_a_report_has_its_captions_for_latex_and_names_its_statistics_in_words(tmp_path):
+    keys = subtraction([[1, 2], [2, 5]], default_figures=False, compare={"other": {"rule": "sink"}})
+    keys["figures"] = {"f": {"x": "max_move", "y": "other_period - period"}}
+    keys["groups"] = {"g": {"by": ["size"], "max": ["preperiod"], "mean": {"pure": "preperiod == 0"}}}
+    report = (results_of({"s": keys}, tmp_path).folder / "report.html").read_text().partition("<pre>sweeps")[0]
+    assert r"\caption{The period (other) $-$ period" in report and r"$\{$1, 2$\}$" in report
+    assert "“other” marks the sink" in report and "share with preperiod = 0" in report
+    assert "largest preperiod" in report and "max_preperiod" not in report

@@ -54,7 +54,7 @@ class Presentation(ABC):
 
     def methods(self) -> list[str]:
         """Say, for a paper, why the results can be trusted."""
-        return ["Counts and Grundy values are exact: they come from integer arithmetic alone."]
+        return ["Counts and nim values are exact: they come from integer arithmetic alone."]
 
     def terms_to_draw(self, row: Row) -> int | None:
         """Return how many terms show a row's sequence well, or None if the rows have no sequence."""

@@ -14,7 +14,7 @@ from nimsweep.sources.base import Nouns
 
 LEAST = (
     "The period p and the preperiod q are the least for which the sequence, counted from 0, repeats with p from its "
-    "term q on, apart from a constant gain where one is given."
+    "term q on, up to a constant gain if the values grow without end."
 )
 
 
@@ -42,14 +42,14 @@ class OfPeriods(Presentation):
             )
             return [f"The periods of {self.game_words()} are only observed: each is {pattern}."]
         proof = [
-            "A period counts as proved only when a whole state, which determines all later values, has recurred and "
+            "A period counts as proved only when a run of values that determines all later ones has recurred and "
             "has been compared exactly, or when a theorem gives it.",
             LEAST,
         ]
         if self.measure.game not in registry.BUILT_IN.values():
             proof.append(
                 f"For {self.game_words()} the proof rests on a promise in its rules: that "
-                " all large heaps have the same moves, of bounded size. It was tested, and not proved."
+                " all large heaps have the same moves, of bounded size. That promise was tested, and not proved."
             )
         return proof
 

@@ -17,6 +17,7 @@ from nimsweep.publish.text.notation import Maths
 
 _SENTENCES = 4  # more fits than this are summed up in one
 _LISTED = 20  # exceptions
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BLANK = Maths("", "")
 
 
@@ -33,8 +34,9 @@ def _term(size: Fraction, x: Maths, power: int) -> Maths:
     text = str(size) if size.denominator == 1 else f"({size})"
     if size == 1:
         tex = text = ""
-    exponent = f"^{power}" if power > 1 else ""
-    return Maths(tex + x.latex + exponent, text + x.text + exponent)
+    if power == 1:
+        return Maths(tex + x.latex, text + x.text)
+    return Maths(f"{tex}{x.latex}^{power}", text + x.text + str(power).translate(_RAISED))
 
 
 def _formula(polynomial: Polynomial, x: Maths) -> Maths:
@@ -98,13 +100,13 @@ def _why_no_formula(result: Result) -> str:
 
 def _evidence(result: Result, fit: Fit) -> str:
     words = f"fitted on {plural(fit.fitted, 'value')} and confirmed on the other {fit.confirmed:,}"
-    words += f" of {result.parameter} from {fit.start} to {fit.stop}"
+    words += f" of {result.symbol.text} from {fit.start} to {fit.stop}"
     if fit.modulus > 1:
         words += f", at least {result.least_confirmed:,} in each residue class"
     if result.skipped:
         words += f", leaving out {result.skipped:,} unproved or without a value"
     if fit.exceptions:
-        words += f"; it fails at {result.parameter} = {_exceptions(fit)}"
+        words += f"; it fails at {result.symbol.text} = {_exceptions(fit)}"
     return words
 
 
@@ -122,7 +124,7 @@ def _sentence(result: Result) -> str:
     elif result.parameter.endswith("s"):  # as in "on n squares"
         subject += f", on {result.symbol.text} {result.parameter},"
     else:
-        subject += f", with {result.symbol.text} for {result.parameter},"
+        subject += f", where {result.symbol.text} is the {result.parameter_noun},"
     cases = _cases_in_words(result.fit.polynomials, result.symbol)
     shown = "; ".join(cases) if len(cases) <= 6 else f"one of {len(cases)} polynomials, modulo {result.fit.modulus}"
     limit = "" if result.limit is None else f" Then the P-density tends to {result.limit}."
@@ -185,7 +187,7 @@ def table(tables: MergedTables, found: list[Result]) -> PrintedTable:
             rows += [[*[""] * len(start), *case, "", ""] for case in others]
         else:
             rows.append([*start, _why_no_formula(result), None, None, None])
-    names = ["quantity", *labels, "formula", "case", "from", "fails at"]
+    names = ["quantity", *labels, "formula", "case", "holds from", "fails at"]
     used = [i for i in range(len(names)) if any(row[i] not in (None, "", _BLANK) for row in rows)]
     rows = [[row[i] for i in used] for row in rows]
     return default_table(tables, _caption(tables, found, nouns), [names[i] for i in used], rows, _notes(found))

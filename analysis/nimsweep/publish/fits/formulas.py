@@ -25,6 +25,7 @@ class Result(NamedTuple):
     case: str  # the labels in words
     parameter: str
     symbol: Maths  # of the parameter
+    parameter_noun: str
     restriction: str  # the rows that were used, as a clause
     fit: Fit | None = None
     points: int = 0
@@ -111,7 +112,9 @@ def found(tables: MergedTables) -> list[Result]:
     for quantity in sweep.keys.fit.of:
         noun = wording.noun(sweep, quantity) if source.group is None else quantity
         for title, variant in wording.variants(sweep).items():
-            without_rows = Result(quantity, noun, variant, title, parameter, symbol, restriction(tables))
+            without_rows = Result(
+                quantity, noun, variant, title, parameter, symbol, wording.noun(sweep, parameter), restriction(tables)
+            )
             sequences = _sequences(source, variant, quantity)
             if not sequences and not per:
                 results.append(without_rows)

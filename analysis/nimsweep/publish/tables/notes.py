@@ -53,10 +53,12 @@ def on_statistics(tables: MergedTables, shown: set[str]) -> list[str]:
     clauses: list[str] = []
     for statistic in listed:
         heading = statistics.heading(tables, statistic.name)
-        clauses.append(f"{heading} {'' if clauses else 'gives '}the {statistics.noun(sweep, statistic)}")
+        clauses.append(f"“{heading}” {'' if clauses else 'gives '}the {statistics.noun(sweep, statistic)}")
     notes = [f"The column {in_a_list(clauses)}."] if clauses else []
-    if any(statistic.share is not None for statistic in listed):
+    if any(statistic.share is not None and statistic.function != "median" for statistic in listed):
         notes.append("A quantile is the least value that at least its share of the rows do not exceed.")
+    elif any(statistic.function == "median" for statistic in listed):
+        notes.append("Of two middle values, the median is the lower.")
     # The others are left to `statistics.caveats`, which knows just how many rows they leave out.
     measured = {name for statistic in listed if not statistic.needs_frequencies for name in statistic.expression.names}
     tested = set(group.where.names if group.where else ())

@@ -5,7 +5,7 @@ import re
 # For each term, the pattern that finds it in a text, and its meaning.
 _TERMS = {
     "nim value": (
-        "nim values?|Grundy values?",
+        "nim values?|Grundy values?|largest value",
         "Also called Grundy value: the least of 0, 1, 2, … that is not the value of a position one move away.",
     ),
     "P-position": ("P-positions?|P-density|outcomes?", "A position in which the player to move loses."),
@@ -14,6 +14,7 @@ _TERMS = {
     "normal play": ("normal play", "Whoever makes the last move wins."),
     "misère play": ("misère", "Whoever makes the last move loses."),
     "period": ("periods?", "The length of the shortest block that repeats for ever."),
+    "outcome period": ("outcome period", "The period of the sequence of P and N. It divides that of the nim values."),
     "preperiod": ("preperiods?|purely periodic", "How many terms come before the repeating starts."),
     "purely periodic": ("purely periodic", "Repeating from the very first term, so with preperiod 0."),
     "saltus": ("saltus", "What the values gain in each period, if they grow without end."),
@@ -29,6 +30,8 @@ _TERMS = {
         "window",
         "The most by which one move lowers the heap. Rules must declare it for a period to be proved.",
     ),
+    "board": ("boards?", "On several heaps, the positions with every heap below some number, the side."),
+    "row": ("along the rows", "On two heaps, row y has the positions (0, y), (1, y), (2, y), …"),
     "bag": ("bag", "A place past the end of the strip, into which coins can slide. One of the coins is the dollar."),
     "kept rows": (
         "kept",

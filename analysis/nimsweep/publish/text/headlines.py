@@ -105,7 +105,7 @@ def methods(manifest: Manifest) -> str:
         )
     if any(entry["kept"] != entry["rows"] for entry in sweeps.values()):
         sentences.append("Where only some rows were kept, the records, statistics and checks still cover every case.")
-    return " ".join([*sentences, "The study file repeats the computation, with the same random samples, if any."])
+    return " ".join([*sentences, "The study file determines every number, so anyone can repeat the computation."])
 
 
 def error_line(sweeps: Mapping[str, PublishedEntry]) -> str | None:

@@ -12,6 +12,7 @@ from nimsweep.study.keys import Statistic
 from nimsweep.study.sweep import Sweep
 
 _FUNCTIONS = {"sum": "sum", "mean": "mean", "min": "least value", "max": "largest value"}
+_ADJECTIVES = {"sum": "total", "min": "least", "max": "largest"}
 _QUANTILES = {
     Fraction(0): "least value",
     Fraction(1, 4): "lower quartile",
@@ -51,6 +52,8 @@ def noun(sweep: Sweep, statistic: Statistic) -> str:
         return f"number of different {kind}{wording.noun(sweep, what).removeprefix('sequence')}"
     if what == "sequence" and statistic.function == "distinct":
         return f"number of different ways to start, in {plural(sweep.measure.plain()['terms'], 'term')}"
+    if statistic.function == "mean" and statistic.expression.kind(sweep.schema) == "bool":
+        return f"share with {wording.noun(sweep, what)}"
     if what == statistic.name:
         return f"{_function_words(statistic)} over the group"
     subject = f"the {wording.noun(sweep, what)}" if what in sweep.columns else wording.noun(sweep, what)
@@ -70,8 +73,9 @@ def _of_frequencies(tables: MergedTables) -> dict[str, Statistic]:
 
 def column_noun(tables: MergedTables, column: str) -> str:
     """Return what a column of a sweep or of a group is called in a sentence or on an axis."""
-    statistic = _of_frequencies(tables).get(column)
-    return noun(tables.sweep, statistic) if statistic else wording.noun(tables.sweep, column)
+    if statistic := _of_frequencies(tables).get(column):
+        return noun(tables.sweep, statistic)
+    return heading(tables, column) if column in _by_name(tables) else wording.noun(tables.sweep, column)
 
 
 def range_words(tables: MergedTables, low: str, high: str) -> str:
@@ -87,10 +91,11 @@ def range_words(tables: MergedTables, low: str, high: str) -> str:
 
 
 def heading(tables: MergedTables, column: str) -> str:
-    """Return the words above a column. Those that nimsweep names, such as `median_period`, get a space."""
-    statistic = _of_frequencies(tables).get(column)
+    """Return the words above a column. Those that nimsweep names, such as `median_period`, are put into words."""
+    statistic = _by_name(tables).get(column)
     if statistic and column == f"{statistic.function}_{statistic.expression.text}":
-        return f"{statistic.function} {tables.sweep.heading(statistic.expression.text)}"
+        adjective = _ADJECTIVES.get(statistic.function, statistic.function)
+        return f"{adjective} {tables.sweep.heading(statistic.expression.text)}"
     return tables.sweep.heading(column) if column.isidentifier() else wording.noun(tables.sweep, column)
 
 

@@ -141,6 +141,15 @@ def _choices(sweep: Sweep) -> str:
 
 
 def scope(sweep: Sweep) -> str:
+    """Say what was swept, for a caption, and what the name of each comparison stands for."""
+    sides = [
+        f"“{side.name}” marks {side_words(sweep, side, short=side.measure.game is sweep.measure.game)}"
+        for side in sweep.sides
+    ]
+    return f"{_own_scope(sweep)} ({in_a_list(sides)})" if sides else _own_scope(sweep)
+
+
+def _own_scope(sweep: Sweep) -> str:
     """Say what was swept, as in "the subtraction game, for all sets within 1..7, with the wall and normal play"."""
     inputs = in_a_list(sweep.presentation.inputs_words())
     game = sweep.presentation.game_words()
@@ -162,4 +171,4 @@ def side_words(sweep: Sweep, side: Side, short: bool = False) -> str:
 def swept(sweep: Sweep) -> str:
     """Return the sentence that introduces a sweep."""
     sides = in_a_list([side_words(sweep, side) for side in sweep.sides])
-    return f"{sweep.presentation.subject()} {scope(sweep)}{f'; compared with {sides}' if sides else ''}."
+    return f"{sweep.presentation.subject()} {_own_scope(sweep)}{f'; compared with {sides}' if sides else ''}."
