@@ -40,6 +40,12 @@ MUTANTS = {
         ("if sink and not misere:", "if sink and misere:"),
         ("if width <= 32 else", "if width <= 33 else"),
     ],
+    ("subtraction_kernels: hops", "kernels/subtraction/single_hops"): [
+        ("states[:hop] = _NO_STATE", "pass"),
+        (" + (state == 0)", ""),
+        ("min(gap, later_gap)", "gap"),
+        ("65 - simd", "64 - simd"),
+    ],
     ("subtraction_kernels: planes", "kernels/subtraction/planes"): [
         ("near > 4 or", "near > 5 or"),
         ("range(rounds)", "range(rounds - 1)"),

@@ -14,7 +14,7 @@ from nimsweep.games import periods
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.kernels import cycles
 from nimsweep.kernels.records import Periods, Rules, Sets
-from nimsweep.kernels.subtraction import along, dense, hops, plane_sweep, planes, returns, streams
+from nimsweep.kernels.subtraction import along, dense, hops, plane_sweep, planes, returns, single_hops, streams
 from nimsweep.kernels.subtraction.along import stream, symmetric, wave
 from nimsweep.sources.masks import masks_of
 
@@ -79,6 +79,19 @@ def outcomes_by_hops(sets, rules):
 def test_hops(largest, rules):
     sets = [[*moves, largest] for moves in drawn(50, range(5), range(1, largest))]
     assert_agree(sets, rules, outcomes_by_hops(sets, rules), OUTCOME_COLUMNS)
+
+
+def test_single_hops(rules):
+    """Sets that share states follow each other, and a run of moves can bar all 64 coming heaps."""
+    sets = drawn(150, range(1, 7), range(1, 9), range(1, 65), range(50, 65))
+    sets += [[64], [64], [1, 64], [63, 64], list(range(1, 65)), [32, 64], [2, 5, 7], [2, 5, 7], [2, 4, 7]]
+    found = single_hops.prove(masks_of(Lists.of(sets)), rules.sink, rules.misere)
+    assert_agree(sets, rules, found, OUTCOME_COLUMNS)
+
+
+def test_single_hops_forget_a_walk_that_was_given_up():
+    masks = masks_of(Lists.of([[13, 22, 39, 48, 61], [13, 22, 39, 48, 61], [2, 5, 7]]))
+    assert single_hops.prove(masks, False, False).outcome_period.tolist() == [0, 0, 22]
 
 
 def test_hops_leave_a_long_period_open():

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from nimsweep.kernels import simd
 from nimsweep.kernels.jit import helper, kernel
+from nimsweep.kernels.processor import AVX2, AVX512
 from nimsweep.kernels.records import Periods
 from nimsweep.kernels.simd import Vec
+from nimsweep.kernels.subtraction import single_hops
 
 Words = NDArray[np.unsignedinteger]
 LARGEST_MOVE = 64
@@ -122,6 +124,8 @@ def prove(masks: NDArray[np.uint64], width: int, sink: bool, misere: bool) -> Pe
 
     Bit s - 1 of a mask stands for the move s, and no move exceeds `width`.
     """
+    if width > 32 and not (AVX2 or AVX512):  # a register would hold only two sets
+        return single_hops.prove(masks, sink, misere)
     out = np.empty((3, len(masks)), np.int64)
     row = len(masks) // 32 * 32 + 96  # whole vectors, and room for those that `pack` spoils
     work = simd.aligned(ROWS * row, np.uint32 if width <= 32 else np.uint64)
