@@ -120,7 +120,7 @@ class _WythoffOutcomes(PlainVectors):
 
     def _by_the_formula(self, position: Vector) -> str:
         difference = abs(position[0] - position[1])
-        exception = ", but for (0, 1) and (2, 2) in misère play" if self.misere else ""
+        exception = ", except that in misère play (0, 1) and (2, 2) replace (0, 0) and (1, 2)" if self.misere else ""
         pair = self.show(wythoff.pair(difference, self.misere))
         return (
             f"The P-positions are (⌊φn⌋, ⌊φn⌋ + n) and their mirrors{exception}. "

@@ -15,7 +15,7 @@ from nimsweep.inputs import Json, plural
 from nimsweep.inputs.numbers import show
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.pipeline.store.job_results import Manifest, PublishResult, SweepEntry
-from nimsweep.publish.tables.latex_text import escape
+from nimsweep.publish.tables.latex_text import escape_sentence
 from nimsweep.publish.tables.printed import AtLeast, Power, PrintedTable, Text, Typed, Word, compressed
 from nimsweep.publish.text import headlines, wording
 from nimsweep.publish.text.glossary import Glossary
@@ -24,10 +24,11 @@ from nimsweep.study.names import file_name
 from nimsweep.study.resolved import has_one_solver, needs_plugins
 from nimsweep.study.sweep import Sweep
 
-_ROWS = 150  # of a table; its LaTeX file has the rest
+_ROWS = 200  # of a table; its LaTeX file has the rest
 _TERMS = 2000  # of a word
 SCALE = 0.42  # of a figure on the page
 _LEAST_PIXELS = 240
+_COLUMN_PIXELS = 1500  # a wider figure needs both columns of a page
 
 
 def _terms(terms: list[int | Power], separator: str) -> Markup:
@@ -88,7 +89,7 @@ def _cell(value: Any) -> str:
 @cache
 def _template() -> Template:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"cell": _cell, "text": _text, "link": quote, "latex": escape}
+    environment.filters |= {"cell": _cell, "text": _text, "link": quote, "latex": escape_sentence}
     return environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
 
 
@@ -96,10 +97,20 @@ def table(printed: PrintedTable) -> str:
     return _template().render(printed=printed, most=_ROWS)
 
 
+def _latex_figure(stem: str, caption: str, pixels: int) -> str:
+    """Return a float to paste into a paper, or just its caption if LaTeX cannot name the file."""
+    caption = rf"\caption{{{escape_sentence(caption)}}}"
+    if set(stem) & set('%#{}"~^'):
+        return caption
+    kind = "figure*" if pixels > _COLUMN_PIXELS else "figure"
+    picture = rf"\includegraphics[width=\linewidth]{{{stem}.pdf}}"
+    return "\n".join([rf"\begin{{{kind}}}", picture, caption, rf"\end{{{kind}}}"])
+
+
 def _terms_of(sweep: Sweep, entry: SweepEntry, tables: Mapping[str, str], glossary: Glossary) -> dict[str, str]:
     """Return the meanings of the terms that a sweep's section is the first to use, and of the study's own names."""
     texts = [headlines.count_line(entry), *headlines.details(entry), *entry["captions"].values(), *tables.values()]
-    own_names = {name: f"Stands for {wording.in_words(sweep, let)}." for name, let in sweep.keys.let.items()}
+    own_names = {name: f"Stands for “{wording.in_words(sweep, let)}”." for name, let in sweep.keys.let.items()}
     return glossary.new_in(" ".join(texts)) | own_names
 
 
@@ -112,12 +123,13 @@ def report(
     tables = {name: result["tables"] for name, result in published.items()}
     previews = {stem: png for result in published.values() for stem, png in result.get("previews", {}).items()}
 
-    def picture(stem: str) -> Json:
+    def picture(stem: str, caption: str) -> Json:
         png = (folder / f"{stem}.png").read_bytes()
         data = next(name for kind in ("csv", "parquet") if (name := f"{stem}.{kind}") in files)
         pixels = int.from_bytes(png[16:20])  # where a PNG has its width
         source = previews.get(stem) or b64encode(png).decode()
-        return {"source": source, "width": max(_LEAST_PIXELS, pixels * SCALE), "data": data, "fine": stem in previews}
+        shown = {"source": source, "width": max(_LEAST_PIXELS, pixels * SCALE), "fine": stem in previews}
+        return shown | {"data": data, "latex": _latex_figure(stem, caption, pixels)}
 
     def table_warnings(sweep: SweepEntry, file: str) -> list[str]:
         places = [warning["place"] for warning in sweep.get("warnings", ())]

@@ -138,3 +138,28 @@ def test_a_report_has_its_captions_for_latex_and_names_its_statistics_in_words(t
     assert r"\caption{The period (other) $-$ period" in report and r"$\{$1, 2$\}$" in report
     assert "“other” marks the sink" in report and "share with preperiod = 0" in report
     assert "largest preperiod" in report and "max_preperiod" not in report
+    assert "\\begin{figure}\n\\includegraphics[width=\\linewidth]{figures/s/f.pdf}" in report
+
+
+def test_a_wide_figure_takes_both_columns_and_an_awkward_name_stays_out_of_latex(tmp_path):
+    keys = subtraction([[1, 2], [2, 5]], default_figures=False, play=["normal", "misere"])
+    keys["figures"] = {name: {"x": "max_move", "y": "period"} for name in ("f", "50% up")}
+    report = (results_of({"s": keys}, tmp_path).folder / "report.html").read_text()
+    assert report.count(r"\begin{figure*}") == report.count(r"\includegraphics") == 1
+    assert report.count(r"\caption{") == 2 and ">misère</td>" in report
+
+
+def test_an_extreme_that_is_shared_says_so(tmp_path):
+    keys = subtraction([[1], [2], [3], [1, 2], [1, 2, 3]], measure="density", heaps=12)
+    said = " ".join(published(keys, tmp_path)["findings"])
+    assert "least for {1, 2, 3}, at 0.25, and greatest for {1} and 2 others, at 0.5" in said
+
+
+def test_a_caption_explains_the_names_that_its_figure_uses_and_no_others(tmp_path):
+    keys = subtraction({"size": 2, "max": 5}, let={"a": "moves[0]", "b": "moves[1]"}, default_figures=["period"])
+    keys["compare"] = {"other": {"rule": "sink"}}
+    keys["groups"] = {"g": {"by": {"a": "b - a"}, "mean": {"pure": "preperiod == 0"}}}
+    keys["figures"] = {"rows": {"x": "a", "y": "period"}, "groups": {"from": "g", "x": "a", "y": "pure"}}
+    captions = published(keys, tmp_path)["captions"]
+    assert captions["rows"].endswith("Here a stands for “first move”.") and "other" not in captions["period"]
+    assert captions["groups"].endswith("a stands for “b − a” and pure stands for “share with preperiod = 0”.")

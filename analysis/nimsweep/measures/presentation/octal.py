@@ -61,10 +61,10 @@ class OfOctalPeriods(OfCodes, OfPeriods):
         folded = figure(kind="sequence", wrap="period", where=f"1 < {period} <= 400 and {preperiod} <= 40 * {period}")
         few_values = f" and max_value < {FEW}" if self.measure.nim else ""
         legible = Expression(f"{preperiod} if {period} <= 40 and {preperiod} <= 12 * {period}{few_values} else 0")
-        late = "different periods that start late"
+        late = "periods that differ from each other and start late"
         figures: dict[str, AnyFigure] = {
             "values": Gallery(figure(kind="sequence"), Expression(preperiod), period, late),
-            "folded": Gallery(folded, legible, period, f"short and {late}"),
+            "folded": Gallery(folded, legible, period, f"short {late}"),
         }
         if self.measure.codes.digits and self.measure.codes.digits <= _MAPPED_DIGITS:
             figures["map"] = Tiles("code", period, self._place_on_the_map, "last digits", "first digits")

@@ -58,7 +58,7 @@ class OfPeriods(Presentation):
             return {}
         period, preperiod, _ = self.measure.cycle_columns()
         terms = "nim values" if self.measure.nim else "outcomes (0 for P)"
-        caption = f"The {terms}, with the {self.measure.heading(period)} overlined if it fits, of"
+        caption = f"The {terms}, with the {self.measure.heading(period)} overlined if it fits and repeats as powers, of"
         labels = (*self.measure.labels, *(self.measure.parameters or ()))
         return {"catalogue": table(caption, *labels, preperiod, period, "sequence")}
 
@@ -123,7 +123,7 @@ class OfCoinPeriods(OfCoins, OfPeriods):
             color="moves" if by_steps else "len(fixed)",
             xlabel="last fixed coin",
             colorlabel="steps" if by_steps else "fixed coins",
-            caption=f"The {measure.heading(period)} against the square of the last fixed coin in",
+            caption=f"The {measure.heading(period)} against the place of the last fixed coin in",
         )
         if games <= 1:  # several games would share each cell
             figures["two-fixed-coins"] = figure(

@@ -55,7 +55,8 @@ def _fill(panel: Axes, games: list[Game], values: list[Array], spec: Figure, pal
 
 def _caption(tables: MergedTables, spec: Figure, palette: ValuePalette) -> str:
     where = wording.restriction(tables.sweep, None, spec.where)
-    return f"The first {palette.noun}s of each game as a row of colours{where}, in {wording.scope(tables.sweep)}."
+    scope = wording.scope_with_sides(tables.sweep)
+    return f"The first {palette.noun}s of each game as a row of colours{where}, in {scope}."
 
 
 def draw(tables: MergedTables, spec: Figure) -> Drawn:

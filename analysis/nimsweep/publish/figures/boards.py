@@ -62,8 +62,8 @@ def _game_count(tables: MergedTables) -> int:
 
 
 def _title(name: str, inches: float) -> str:
-    """Wrap a game's name between its vectors."""
-    vectors_whole = name.replace(", ", ",\0").replace("),\0", "), ")
+    """Wrap a game's name between its vectors, and before its parameters."""
+    vectors_whole = name.replace(", ", ",\0").replace("),\0", "), ").replace(" = ", "\0=\0")
     return fill(vectors_whole, int(inches * _LETTERS_AN_INCH), max_lines=4).replace("\0", " ").replace("$", r"\$")
 
 

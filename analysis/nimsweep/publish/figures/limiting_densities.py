@@ -49,7 +49,8 @@ def draw(tables: MergedTables) -> Drawn:
     panel.set(ylim=(len(lines) - 0.5, -0.5), xlabel="limiting P-density (conjectured)")
     panel.xaxis.set_major_formatter(Numbers())
     panel.grid(axis="y", lw=0.3, c="0.85")
-    colours.explain(figure, [panel], "", handles)
+    if list(handles) != ["limit"]:  # which the axis says
+        colours.explain(figure, [panel], "", handles)
     notes = []
     if missing := len(found) - len(data):
         notes.append(f"Without {plural(missing, 'case')} with no formula or no limit.")

@@ -200,7 +200,12 @@ def _caption(tables: MergedTables, spec: Figure, words: dict[str, str], has_band
         caption = f"The {y} {'by' if spec.kind == 'histogram' else 'against'} {x}"
         if spec.color:
             caption += f", coloured by {colour}"
-    caption += f"{wording.restriction(tables.sweep, spec.source, spec.where)}, in {wording.scope(tables.sweep)}."
+    caption += (
+        f"{wording.restriction(tables.sweep, spec.source, spec.where)}, in {wording.scope_with_sides(tables.sweep)}."
+    )
+    unlabelled = [it for key, it in spec.expressions().items() if not getattr(spec, f"{key}label", True)]
+    shown = [*unlabelled, spec.where] if spec.where else unlabelled
+    caption += statistics.own_names(tables, (name for it in shown for name in sorted(it.names)))
     if spec.low and spec.high:
         extent = statistics.range_words(tables, spec.low.text, spec.high.text)
         caption += f" Each {'band' if has_bands else 'bar'} runs {extent}."

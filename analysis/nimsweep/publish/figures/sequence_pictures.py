@@ -185,7 +185,7 @@ def draw_gallery(tables: MergedTables, gallery: Gallery) -> Drawn:
         among = f"{len(ranked):,} games" + (f" with {wording.in_words(tables.sweep, spec.where)}" if spec.where else "")
         why = f" They are the first of {among}."
         if ranked["rank"][0] >= 0:
-            why = f" Among {among}, {gallery.preferred} were preferred."
+            why = f" They were chosen from {among}, with a preference for {gallery.preferred}."
     games = find_games(tables, spec, np.sort(chosen["number"].to_numpy()))
     figure, _, data = _panels(tables, spec, games)
     return Drawn(figure, data, _cut_short(tables, spec, games), _caption(tables, spec, games) + why)

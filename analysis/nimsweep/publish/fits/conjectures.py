@@ -141,7 +141,10 @@ def sentences(found: list[Result]) -> list[str]:
     for noun, some in groupby(found, lambda result: result.noun):
         cases = list(some)
         missing = [result for result in cases if not result.fit]
-        line = f"A conjectured formula in {cases[0].parameter} fits the {noun} in {len(cases) - len(missing):,}"
+        variable = cases[0].parameter
+        if cases[0].symbol.text != variable:
+            variable = f"the {cases[0].parameter_noun}"
+        line = f"A conjectured formula in {variable} fits the {noun} in {len(cases) - len(missing):,}"
         line += f" of {plural(len(cases), 'case')}{cases[0].restriction}"
         for reason in dict.fromkeys(_why_no_formula(result) for result in missing):
             names = [result.case for result in missing if _why_no_formula(result) == reason]
@@ -157,7 +160,8 @@ def _caption(tables: MergedTables, found: list[Result], nouns: list[str]) -> str
     if found and found[0].symbol.text != variable:
         variable = f"the {wording.noun(sweep, variable)} {found[0].symbol.text}"
     quantities = in_a_list(nouns or sweep.keys.fit.of)
-    return f"Conjectured formulas in {variable} for the {quantities} in {wording.scope(sweep)}{restriction(tables)}."
+    scope = wording.scope_with_sides(sweep)
+    return f"Conjectured formulas in {variable} for the {quantities} in {scope}{restriction(tables)}."
 
 
 def _notes(found: list[Result]) -> list[str]:

@@ -12,12 +12,12 @@ from nimsweep.publish.text.notation import Maths
 
 
 def _game(tables: MergedTables, result: Result) -> str:
-    """Name the game that a result is of: the sweep's own, or one that it is compared with."""
+    """Name the game that a result is of, if the sweep's own is compared with others."""
     sweep = tables.sweep
     for side in sweep.sides:
         if result.quantity in side.columns():
             return wording.side_words(sweep, side, short=True)
-    return registry.title(sweep.measure.game).short
+    return registry.title(sweep.measure.game).short if sweep.sides else ""
 
 
 def _cell(result: Result) -> Maths | str:
@@ -36,12 +36,12 @@ def split_labels(tables: MergedTables, result: Result) -> tuple[Row, Row]:
 def series_name(tables: MergedTables, result: Result) -> str:
     """Name a result's column of the table, which is also its series of marks in the figure."""
     across = split_labels(tables, result)[1]
-    return ", ".join(filter(None, [_game(tables, result), wording.name(tables.sweep, across, across)]))
+    return ", ".join(filter(None, [_game(tables, result), wording.name(tables.sweep, across, across)])) or "limit"
 
 
 def caption(tables: MergedTables) -> str:
     sides = "".join(f", and in {wording.side_words(tables.sweep, side)}" for side in tables.sweep.sides)
-    scope = wording.scope(tables.sweep) + sides
+    scope = wording.scope_with_sides(tables.sweep) + sides
     counts = f"the counts in {scope}{formulas.restriction(tables)}"
     return f"The conjectured limit of the P-density as the {tables.sweep.presentation.board} grows, from {counts}."
 

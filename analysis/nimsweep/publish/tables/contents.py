@@ -25,7 +25,7 @@ def _users_caption(source: MergedTables, spec: Table) -> str:
         for key in spec.sort or ()
     ]
     by = f", in order of {', then '.join(order)}" if order else ""
-    return f"The {in_a_list(nouns)} in {wording.scope(sweep)}{where}{by}."
+    return f"The {in_a_list(nouns)} in {wording.scope_with_sides(sweep)}{where}{by}."
 
 
 def _group_caption(sweep: Sweep, name: str) -> str:
@@ -36,7 +36,7 @@ def _group_caption(sweep: Sweep, name: str) -> str:
     ]
     where = f" with {wording.in_words(sweep, group.where)}" if group.where else ""
     each = f" for each {in_a_list(keys)}" if keys else ""
-    return f"The count of {sweep.presentation.row_noun()}s{where}{each}, in {wording.scope(sweep)}."
+    return f"The count of {sweep.presentation.row_noun()}s{where}{each}, in {wording.scope_with_sides(sweep)}."
 
 
 def users_table(tables: MergedTables, name: str) -> PrintedTable:

@@ -6,7 +6,7 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from nimsweep.inputs.numbers import show
-from nimsweep.publish.tables.latex_text import escape, is_spelled_out, pieces
+from nimsweep.publish.tables.latex_text import escape, escape_sentence, is_spelled_out, pieces
 from nimsweep.publish.tables.printed import MOST_TERMS, AtLeast, Power, Text, Typed, Word, compressed
 from nimsweep.publish.text.notation import Maths, Ordered
 
@@ -176,7 +176,7 @@ def sentence(text: Text) -> str:
 
     def part(words: str | Maths | Typed) -> str:
         if isinstance(words, str):
-            return escape(words)
+            return escape_sentence(words)
         return f"${words.latex}$" if isinstance(words, Maths) else words.latex
 
     return "".join(map(part, text))

@@ -82,3 +82,13 @@ def escape(text: str) -> str:
     """
     words = re.split(r"( )", unicodedata.normalize("NFC", text))
     return "".join(map(_word, words)).replace("$$", "${}$")
+
+
+def escape_sentence(text: str) -> str:
+    r"""Escape a sentence, with its vectors and its equations for one letter as mathematics.
+
+    >>> print(escape_sentence("for {(0, 1), (2, 1)} (a = 2), at 50%"))
+    for $\{${}$(0, 1)$, $(2, 1)${}$\}$ ($a = 2$), at 50\%
+    """
+    parts = re.split(r"(\(\d+(?:, \d+)+\)|(?<![^ (])[a-zA-Z] = -?\d+(?=[,.;)]?(?: |$)|\)))", text, flags=re.ASCII)
+    return "".join(f"${part}$" if i % 2 else escape(part) for i, part in enumerate(parts)).replace("$$", "${}$")

@@ -93,10 +93,12 @@ def _zeros(tables: MergedTables, variant: Variant) -> Iterator[str]:
         yield f"{zeros:,} of the {plural(rows, unit)} ({_share(zeros, rows)}) {predicate}{caveat}"
 
 
-def _first_with(tables: MergedTables, rows: pl.LazyFrame, quantity: str, value: float) -> Row:
-    """Return the labels of the first of these rows in which the quantity has this value."""
-    first = rows.filter(pl.col(quantity) == value).head(1).collect(engine="streaming").item(0, ROW_NUMBER)
-    return tables.rows.select(*tables.sweep.labels).slice(first, 1).collect().row(0, named=True)
+def _holders(tables: MergedTables, rows: pl.LazyFrame, quantity: str, value: float) -> str:
+    """Name the first of these rows in which the quantity has this value, and count the others."""
+    tied = rows.filter(pl.col(quantity) == value).select(pl.min(ROW_NUMBER), count=pl.len())
+    first, count = tied.collect(engine="streaming").row(0)
+    name = _row_name(tables, tables.rows.select(*tables.sweep.labels).slice(first, 1).collect().row(0, named=True))
+    return f"{name} and {plural(count - 1, 'other')}" if count > 1 else name
 
 
 def _ranges(tables: MergedTables, variant: Variant) -> Iterator[str]:
@@ -117,7 +119,7 @@ def _ranges(tables: MergedTables, variant: Variant) -> Iterator[str]:
         if least == largest:
             yield f"{among}the {noun} is {'always ' if count > 1 else ''}{number(least)}"
             continue
-        low, high = (_row_name(tables, _first_with(tables, column, quantity, value)) for value in (least, largest))
+        low, high = (_holders(tables, column, quantity, value) for value in (least, largest))
         if sweep.measure.columns[quantity].zero_is:
             yield f"{among}the largest {noun} is {number(largest)}, for {high}"
         elif count <= _LISTED:

@@ -1,10 +1,10 @@
 """What the statistics of a group are called, and what a reader must know of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from nimsweep.inputs import plural
+from nimsweep.inputs import in_a_list, plural
 from nimsweep.pipeline.store import table_files
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
@@ -97,6 +97,19 @@ def heading(tables: MergedTables, column: str) -> str:
         adjective = _ADJECTIVES.get(statistic.function, statistic.function)
         return f"{adjective} {tables.sweep.heading(statistic.expression.text)}"
     return tables.sweep.heading(column) if column.isidentifier() else wording.noun(tables.sweep, column)
+
+
+def own_names(tables: MergedTables, shown: Iterable[str]) -> str:
+    """Say what the study's own names among these stand for, in a sentence that follows a caption."""
+    sweep = tables.sweep
+    named = dict(sweep.keys.let)
+    if tables.group is not None:  # whose columns may give a name to something else
+        keys = sweep.group_keys(tables.group)
+        named = {name: named.get(name, key) if key.text == name else key for name, key in keys.items()}
+    meanings = {name: wording.in_words(sweep, it) for name, it in named.items() if it.text != name}
+    meanings |= {name: noun(sweep, it) for name, it in _by_name(tables).items() if column_noun(tables, name) == name}
+    clauses = [f"{name} stands for “{meanings[name]}”" for name in dict.fromkeys(shown) if name in meanings]
+    return f" Here {in_a_list(clauses)}." if clauses else ""
 
 
 def on_observed_periods(tables: MergedTables, names: set[str]) -> list[str]:

@@ -70,7 +70,9 @@ def symbol(sweep: Sweep, column: str, others: Iterable[str]) -> Maths | None:
 
 
 def cell(sweep: Sweep, column: str, value: Any) -> Any:
-    """Return a value of a column or an expression, marked if it is a list that is not written as a set of numbers."""
+    """Return a value of a column or an expression for print, marked if it is a list that is not a set of numbers."""
+    if column == "play" and value == "misere":
+        return "misère"
     if not value or not isinstance(value, list):
         return value
     if sweep.presentation.has_vectors:
@@ -140,16 +142,16 @@ def _choices(sweep: Sweep) -> str:
     return in_a_list(phrases)
 
 
-def scope(sweep: Sweep) -> str:
-    """Say what was swept, for a caption, and what the name of each comparison stands for."""
+def scope_with_sides(sweep: Sweep) -> str:
+    """Say what was swept, and what the name of each comparison stands for, where their columns may be shown."""
     sides = [
         f"“{side.name}” marks {side_words(sweep, side, short=side.measure.game is sweep.measure.game)}"
         for side in sweep.sides
     ]
-    return f"{_own_scope(sweep)} ({in_a_list(sides)})" if sides else _own_scope(sweep)
+    return f"{scope(sweep)} ({in_a_list(sides)})" if sides else scope(sweep)
 
 
-def _own_scope(sweep: Sweep) -> str:
+def scope(sweep: Sweep) -> str:
     """Say what was swept, as in "the subtraction game, for all sets within 1..7, with the wall and normal play"."""
     inputs = in_a_list(sweep.presentation.inputs_words())
     game = sweep.presentation.game_words()
@@ -171,4 +173,4 @@ def side_words(sweep: Sweep, side: Side, short: bool = False) -> str:
 def swept(sweep: Sweep) -> str:
     """Return the sentence that introduces a sweep."""
     sides = in_a_list([side_words(sweep, side) for side in sweep.sides])
-    return f"{sweep.presentation.subject()} {_own_scope(sweep)}{f'; compared with {sides}' if sides else ''}."
+    return f"{sweep.presentation.subject()} {scope(sweep)}{f'; compared with {sides}' if sides else ''}."
