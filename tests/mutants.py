@@ -80,7 +80,7 @@ MUTANTS = {
     ("octal: sifting or long_search", "kernels/octal/sifting"): [
         ("runs += runs % STRIDE == 0", "pass"),
         ("reversed_parts[-1] = _NO_PART", "pass"),
-        ("(options ^ page) < _PAGE", "options < _PAGE"),
+        ("options ^ page", "options"),
     ],
     ("subtraction_kernels: along", "kernels/subtraction/along/one_plane"): [
         ("short <= 4 and", "short <= 5 and"),

@@ -119,7 +119,7 @@ def test_each_kind_of_mask_that_is_chosen(code, heaps, masked, by_side, dtype):
 
 @pytest.mark.parametrize("code", ["0.06", "0.744", "0.767", "4.327"])
 def test_every_value_of_a_long_search_is_the_mex_of_those_before_it(code):
-    """So many heaps take several strides, and have so many values that splits are noted, or sifted in two pages."""
+    """So many heaps take several strides, and have so many values that splits are noted, or sifted in several pages."""
     game, sequence = Octal(code=code), sequence_of(code, 20_000)
     values = sequence.extend(20_000).astype(int)
     for heap in range(100, 20_000):
@@ -131,7 +131,7 @@ def test_every_value_of_a_long_search_is_the_mex_of_those_before_it(code):
         assert values[heap] == is_option.argmin()
 
 
-@pytest.mark.skipif(not processor.AVX512, reason="only AVX-512 sifts")
+@pytest.mark.skipif(not (processor.AVX2 or processor.AVX512), reason="only these sift")
 @pytest.mark.parametrize("code", ["0.06", "4.0", "4.327", "0.37777", "0.6" + "0" * 97 + "4"])
 def test_sifting_gives_the_plain_values_and_stops_at_its_bound(code):
     expected, moves, start = by_mex(code, 1500), octal_search.moves_of(Octal(code=code)), sifting.LEAST_HEAP

@@ -5,7 +5,7 @@ import numpy as np
 from nimsweep.inputs import InputError, limits
 from nimsweep.kernels.octal import sifting, splitting
 from nimsweep.kernels.octal.splitting import Marking, Mask, Values
-from nimsweep.kernels.processor import AVX512
+from nimsweep.kernels.processor import AVX2, AVX512
 from nimsweep.kernels.records import Integers, OctalMoves
 
 _FIRST_CHOICE = 256  # heaps; the next is always a quarter further on
@@ -70,7 +70,7 @@ class OctalValues:
 
     def _sifts(self) -> bool:
         """Return whether to look at every split. The list of parts then needs no upkeep, as it has only the first."""
-        if not AVX512 or self.marking.mask.bits or self.values.dtype != np.uint16:
+        if not (AVX2 or AVX512) or self.marking.mask.bits or self.values.dtype != np.uint16:
             return False
         past_the_first = self.heaps >= max(sifting.LEAST_HEAP, self.marking.first_parts)
         return past_the_first and 64 * self._words <= sifting.LARGEST_BOUND

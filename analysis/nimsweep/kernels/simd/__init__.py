@@ -246,7 +246,7 @@ def times_power(b: ir.IRBuilder, out: ir.Type, power: ir.Value, x: ir.Value) -> 
 
 @_primitive(lambda table, places: Vector(1, places.lanes))
 def has_bit(b: ir.IRBuilder, out: ir.Type, table: ir.Value, places: ir.Value) -> ir.Value:
-    """Whether the 1024 bits of `table` have a 1 at each place, modulo 1024. Only for AVX-512 and 16-bit lanes."""
+    """Whether the bits of `table` reach each place and have a 1 there. For 16-bit lanes, on AVX2 or AVX-512."""
     return lowering.has_bit(b, table, places)
 
 

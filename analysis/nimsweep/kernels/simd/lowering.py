@@ -101,12 +101,39 @@ def times_power(b: ir.IRBuilder, power: ir.Value, x: ir.Value) -> ir.Value:
     return b.mul(power, x)
 
 
+def _has_bit_by_bytes(b: ir.IRBuilder, table: ir.Value, places: ir.Value) -> ir.Value:
+    """AVX2 looks up among 16 bytes. So each quarter of the table is asked, and two bits choose among the answers."""
+    register, words = ir.VectorType(I8, 32), ir.VectorType(I64, 4)
+
+    def to_bytes(x: ir.Value) -> ir.Value:  # 255 at most, and with the middle quarters swapped
+        return call(b, "x86.avx2.packuswb", register, register, *_parts(b, x, 16))
+
+    def look_up(sixteen: ir.Value, items: ir.Value) -> ir.Value:  # 0 for an item of 128 or more
+        return call(b, "x86.avx2.pshuf.b", register, register, _slice(b, sixteen, sixteen, range(32)), items)
+
+    items = to_bytes(b.lshr(places, _every(places.type, 3)))
+    items = call(b, "uadd.sat.{}", register, register, items, _every(register, 64))  # so that the table ends at 128
+    answers = [look_up(quarter, items) for quarter in _parts(b, b.bitcast(table, ir.VectorType(I8, 64)), 16)]
+    for to_the_top in (3, 2):
+        shifted = b.bitcast(b.shl(b.bitcast(items, words), _every(words, to_the_top)), register)
+        is_second = narrowed(b, _opaque(b, shifted))
+        answers = [b.select(is_second, second, first) for first, second in zip(answers[::2], answers[1::2])]
+    powers = ir.VectorType(I8, 16)([1 << lane % 8 for lane in range(16)])
+    bit = look_up(powers, to_bytes(b.and_(places, _every(places.type, 7))))
+    found = b.bitcast(b.sext(b.icmp_unsigned("==", b.and_(answers[0], bit), bit), register), words)
+    in_order = b.shuffle_vector(found, found, ir.VectorType(I32, 4)([0, 2, 1, 3]))
+    return narrowed(b, b.bitcast(in_order, register))
+
+
 def has_bit(b: ir.IRBuilder, table: ir.Value, places: ir.Value) -> ir.Value:
+    if AVX2:
+        return _joined(b, [_has_bit_by_bytes(b, table, part) for part in _parts(b, places, 32)])
     low, high = _parts(b, table, 32)
     items = _parts(b, b.lshr(places, _every(places.type, 4)), 32)
     words = _joined(b, [call(b, "x86.avx512.vpermi2var.hi.512", i.type, i.type, low, i, high) for i in items])
     bit = b.shl(_every(places.type, 1), b.and_(places, _every(places.type, 15)))
-    return b.icmp_unsigned("!=", b.and_(words, bit), places.type(None))
+    is_set = b.icmp_unsigned("!=", b.and_(words, bit), places.type(None))
+    return b.and_(is_set, b.icmp_unsigned("<", places, _every(places.type, 1024)))
 
 
 def _leading_zeros_by_halves(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
