@@ -1,7 +1,8 @@
-"""Write the tables of results/records/ and their figure: `python benchmarks/records.py [RESULTS]`.
+"""Update the tables of results/records/ and their figure: `python benchmarks/records.py [RESULTS]`.
 
-RESULTS is the folder that has the results of the studies that are named below. Every holder of a subtraction record is
-recomputed by plain C, which takes a quarter of an hour, and every period is compared with the published one, if any.
+RESULTS is the folder that has the results of any of the studies named below. The rows of the others stay as they are.
+Every holder of a subtraction record is recomputed by plain C, which for the largest move 118 takes a quarter of an
+hour, and every period is compared with the published one, if any.
 """
 
 import csv
@@ -51,6 +52,10 @@ def published(table: str) -> list[Row]:
         return list(csv.DictReader(file))
 
 
+def finished(folder: Path, *studies: str) -> list[nimsweep.Results]:
+    return [nimsweep.Results(folder / study) for study in studies if (folder / study).exists()]
+
+
 def spaced(moves: list[int]) -> str:
     return " ".join(map(str, moves))
 
@@ -68,8 +73,7 @@ def confirmed(holder: Row, census: Census, build: Path) -> Row:
 def census_rows(census: Census, folder: Path, build: Path) -> Iterator[Row]:
     claims = (row for row in published("subtraction") if row["claim"].startswith(census.claim))
     known = {int(row["moves"].split()[-1]): int(row["period"]) for row in claims if row["values"] == census.values}
-    for study in census.studies:
-        results = nimsweep.Results(folder / study)
+    for results in finished(folder, *census.studies):
         for (largest,), holders in results.records(*results.sweeps).group_by("max_move", maintain_order=True):
             period, preperiod = holders.head(2).to_dicts()
             row = {"max_move": largest} | confirmed(period, census, build)
@@ -81,28 +85,37 @@ def census_rows(census: Census, folder: Path, build: Path) -> Iterator[Row]:
 
 
 def ward_rows(folder: Path) -> Iterator[Row]:
-    results = nimsweep.Results(folder / "ward-large")
-    for sweep, facts in results.manifest["sweeps"].items():
-        (holder,), (check,) = results.records(sweep).filter(record="preperiod").to_dicts(), facts["checks"]
-        yield {
-            "max_move": holder["max_move"],
-            "triples": facts["rows"],
-            "unproved": facts["unproved"],
-            "counterexamples": check["failed"],
-            "preperiod": holder["preperiod"],
-            "preperiod_set": spaced(holder["moves"]),
-        }
+    for results in finished(folder, "ward-large"):
+        for sweep, facts in results.manifest["sweeps"].items():
+            (holder,), (check,) = results.records(sweep).filter(record="preperiod").to_dicts(), facts["checks"]
+            yield {
+                "max_move": holder["max_move"],
+                "triples": facts["rows"],
+                "unproved": facts["unproved"],
+                "counterexamples": check["failed"],
+                "preperiod": holder["preperiod"],
+                "preperiod_set": spaced(holder["moves"]),
+            }
 
 
 def octal_rows(folder: Path) -> Iterator[Row]:
     known = {row["code"]: row for row in published("octal")}
-    for study in ("octal-hard", "octal-records"):
-        results = nimsweep.Results(folder / study)
+    for results in finished(folder, "octal-hard", "octal-records"):
         for row in results.table(*results.sweeps).select("code", "preperiod", "period", "max_value").to_dicts():
             cycle, theirs = Period(row["preperiod"], row["period"]), known[row["code"]]
             if cycle != (int(theirs["preperiod"]), int(theirs["period"])):
                 sys.exit(f"{row} contradicts the published {theirs}")
             yield row | {"heaps_needed": Octal(code=row["code"]).heaps_to_prove(cycle), "agrees_with": theirs["source"]}
+
+
+def updated(name: str, rows: list[Row]) -> pl.DataFrame:
+    """Put these rows in a table, in place of those that have the same first cell."""
+    path = ROOT / "results" / "records" / f"{name}.csv"
+    stored = pl.read_csv(path, schema_overrides={"code": pl.String}).to_dicts()
+    by_first_cell = {next(iter(row.values())): row for row in [*stored, *rows]}
+    table = pl.DataFrame([by_first_cell[cell] for cell in sorted(by_first_cell)], infer_schema_length=None)
+    table.write_csv(path)
+    return table
 
 
 def draw(tables: dict[str, pl.DataFrame]) -> None:
@@ -123,10 +136,7 @@ def main(results: str = "results") -> None:
     with tempfile.TemporaryDirectory() as build:
         rows = {name: list(census_rows(census, folder, Path(build))) for name, census in CENSUSES.items()}
     rows |= {"ward": list(ward_rows(folder)), "octal": list(octal_rows(folder))}
-    tables = {name: pl.DataFrame(table, infer_schema_length=None) for name, table in rows.items()}
-    for name, table in tables.items():
-        table.write_csv(ROOT / "results" / "records" / f"{name}.csv")
-    draw(tables)
+    draw({name: updated(name, table) for name, table in rows.items()})
 
 
 if __name__ == "__main__":

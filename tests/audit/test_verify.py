@@ -1,7 +1,9 @@
 """`verify` against altered results. The hashes are mended each time, as a careless script would mend them."""
 
 import json
+import os
 import shutil
+import time
 import zipfile
 
 import numpy as np
@@ -449,3 +451,16 @@ def test_only_a_release_may_have_quoted_a_negative_count(derived):
     assert found.ok and "negative counts" in found.checked[3]
     edit_text(derived, "tables/negative.csv", ",'-2,", ",'-3,")
     assert "has diff '-3" in faults(derived)
+
+
+@pytest.mark.slow
+def test_a_worker_that_grows_is_replaced_without_a_warning(monkeypatch, recwarn):
+    class Growing:
+        def run(self, progress):
+            os.held = [*getattr(os, "held", []), b"x" * 350 * 10**6]
+            time.sleep(1.1)  # joblib looks at the memory once a second
+            return os.getpid()
+
+    monkeypatch.setattr(tasks, "_SECONDS_ALONE", 0)
+    assert len(set(tasks.run([Growing()] * 6, 2, None))) > 2
+    assert not recwarn.list

@@ -43,6 +43,7 @@ class Workers:
         """Yield the result of each of `tasks()` in order, from `count` workers. Closing it drops the other tasks."""
         done = 0
         if count > 1:
+            memory.let_workers_grow()
             backend = "threading" if in_threads else "loky"
             results: Any = Parallel(count, backend, return_as="generator", batch_size=1)(map(delayed(work), tasks()))
             try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -61,10 +61,8 @@ def values(
     >>> values([2, 5, 7], 10)
     [0, 0, 1, 1, 0, 2, 1, 3, 2, 2]
     """
-    memory.require(8 * bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), "that list")
+    memory.require(16 * bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), "that list")
     rules = registry.asked_for(game, plugins)
     blocks = value_blocks(OneGame(rules, moves, all_but, code, fixed, rule, row), heaps, play, parameters)
-    found: list[int] = []
-    for block in blocks:
-        found += block.tolist()  # far quicker than a comprehension over the values
-    return found
+    found = np.concatenate([block.copy() for block in blocks] or [[]])  # an engine may reuse its block
+    return cast(list[int], found.tolist())  # far quicker than a list that grows

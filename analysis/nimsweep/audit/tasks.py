@@ -11,6 +11,7 @@ from nimsweep.audit import table_checks
 from nimsweep.audit.faults import noting_damage
 from nimsweep.audit.solved_rows import Recomputed, recompute
 from nimsweep.batch import Row
+from nimsweep.inputs import memory
 from nimsweep.pipeline.store.folder import Folder
 from nimsweep.pipeline.store.job_results import Manifest
 from nimsweep.publish.merged import MergedTables
@@ -87,6 +88,7 @@ def run(tasks: list[Task], cores: int, progress: Progress | None) -> Iterator[Do
     while waiting and (cores == 1 or len(waiting) == 1 or time.monotonic() - began < _SECONDS_ALONE):
         yield waiting.pop(0).run(progress)
     if waiting:
+        memory.let_workers_grow()
         pool = Parallel(min(cores, len(waiting)), return_as="generator", batch_size=1)
         found = pool(delayed(task.run)(None) for task in waiting)
         for task in waiting:

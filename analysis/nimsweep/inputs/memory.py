@@ -1,5 +1,6 @@
 """Refuse what cannot fit in memory."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -69,3 +70,8 @@ def require(needed: int, what: str) -> None:
     if needed > INTERPRETER_BYTES and needed > available():
         room = "a cluster job may ask for" if _on_a_cluster.get() else "this machine has room for"
         raise InputError(f"{what} needs {size_words(needed)} and {room} {size_words(available())}; ask for less")
+
+
+def let_workers_grow() -> None:
+    """Silence joblib's warning of a leak. It replaces a worker that has grown by 300 MB, and no work is lost."""
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")

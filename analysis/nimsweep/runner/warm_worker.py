@@ -68,6 +68,7 @@ class Worker:
     """One process. It has an executor to itself, as the death of one process fails every job of an executor."""
 
     def __init__(self, threads: int) -> None:
+        memory.let_workers_grow()
         context = multiprocessing.get_context("spawn")
         self._executor: Any = ProcessPoolExecutor(1, context=context, initializer=_begin, initargs=(threads,))
         self.stages: set[str] = set()  # of the jobs that it has had
