@@ -229,8 +229,9 @@ def fill(
     for block in range(max(0, start - moves.splits[-1]) // BLOCK * BLOCK, stop, BLOCK):
         _mark_block(values, block, parts, count, marking.words, marks)
         for heap in range(block, min(block + BLOCK, stop)):
+            remainder = heap - moves.splits[0]  # no sooner, as a vector is slow to load a value that was just stored
             for word in range(marking.words):
-                marks[word * RING + (heap & RING - 1)] |= _small_splits(values, heap, word)
+                marks[word * RING + (remainder & RING - 1)] |= _small_splits(values, remainder, word)
             if heap < start:
                 continue
             value = _mex(values, heap, moves, marking, scratch)
