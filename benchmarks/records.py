@@ -127,7 +127,7 @@ def draw(tables: dict[str, pl.DataFrame]) -> None:
             axes.semilogy(*rows.filter(new=False).drop("new"), "o", color=colour, markersize=2.5, label=census.label)
             axes.semilogy(*rows.filter(new=True).drop("new"), "*", color=colour, markersize=6)
             axes.set(xlabel="largest move", ylabel="longest period")
-            axes.legend(loc="upper left")
+            axes.legend(loc="upper left", frameon=True)
     figure.savefig(ROOT / "docs" / "figures" / "records.png", dpi=150)
 
 
