@@ -1,6 +1,6 @@
 """Time whole calls of `nimsweep.table` and `nimsweep.values` beside plain C: `python benchmarks/calls.py [PART]`.
 
-The parts are `families`, and `octal`: a seeded sample of the three-digit games that are open at HEAPS heaps.
+The parts are `families`, and `octal`: a seeded sample of the three-digit games with no period proved within HEAPS heaps.
 """
 
 import random

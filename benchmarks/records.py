@@ -127,7 +127,7 @@ def draw(tables: dict[str, pl.DataFrame]) -> None:
             axes.semilogy(*rows.filter(new=False).drop("new"), "o", color=colour, markersize=2.5, label=census.label)
             axes.semilogy(*rows.filter(new=True).drop("new"), "*", color=colour, markersize=6)
             axes.set(xlabel="largest move", ylabel="longest period")
-            axes.legend(loc="upper left", frameon=True)
+            axes.legend(loc="lower right", frameon=True, edgecolor="0.7")
     figure.savefig(ROOT / "docs" / "figures" / "records.png", dpi=150)
 
 
@@ -136,6 +136,8 @@ def main(results: str = "results") -> None:
     with tempfile.TemporaryDirectory() as build:
         rows = {name: list(census_rows(census, folder, Path(build))) for name, census in CENSUSES.items()}
     rows |= {"ward": list(ward_rows(folder)), "octal": list(octal_rows(folder))}
+    if not any(rows.values()):
+        sys.exit(f"{folder} has the results of none of the studies")
     draw({name: updated(name, table) for name, table in rows.items()})
 
 
