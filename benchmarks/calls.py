@@ -1,6 +1,6 @@
 """Time whole calls of `nimsweep.table` and `nimsweep.values` beside plain C: `python benchmarks/calls.py [PART]`.
 
-The parts are `families`, and `octal`: a seeded sample of the three-digit games with no period proved within HEAPS heaps.
+The parts are `families`, and `octal`: a seeded sample of three-digit games with no period proved in HEAPS heaps.
 """
 
 import random
