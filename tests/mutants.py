@@ -72,7 +72,7 @@ MUTANTS = {
         ("start + period + window <= heaps", "start + period <= heaps"),
     ],
     ("subtraction_kernels: symmetric", "kernels/subtraction/along/symmetric"): [
-        ("last_p_position > window", "last_p_position >= window"),
+        ("last_p_position > window", "last_p_position > window + 1"),
         ("2 * heaps - central + window", "2 * heaps - central + window + 1"),
         ("end - central, end)", "end - central + 1, end)"),
         ("if same == length:", "if same:"),
