@@ -11,7 +11,7 @@ from nimsweep.games.plain import Solver
 from nimsweep.games.silver_dollar import SilverDollar
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.games.welter import Welter
-from nimsweep.inputs import limits
+from nimsweep.inputs import limits, memory
 from nimsweep.positions import all_but
 from support import assert_plain_solver_agrees, subtraction
 
@@ -185,3 +185,11 @@ def test_an_unknown_keyword_gets_a_suggestion(call):
     with pytest.raises(InputError, match="unknown keyword 'move'; did you mean 'moves'") as error:
         call()
     assert isinstance(error.value, TypeError)
+
+
+def test_a_list_of_values_needs_only_its_own_room(monkeypatch):
+    monkeypatch.setattr(memory, "INTERPRETER_BYTES", 0)
+    monkeypatch.setattr(memory, "available", lambda: 8000)
+    assert len(nimsweep.values([2, 5, 7], 1000)) == 1000
+    with pytest.raises(nimsweep.InputError, match="that list needs"):
+        nimsweep.values([2, 5, 7], 1001)

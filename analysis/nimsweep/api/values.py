@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -61,10 +61,10 @@ def values(
     >>> values([2, 5, 7], 10)
     [0, 0, 1, 1, 0, 2, 1, 3, 2, 2]
     """
-    memory.require(24 * bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), "that list")
+    memory.require(8 * bounded(heaps, 0, limits.MAX_HEAPS, "heaps:"), "that list")
     rules = registry.asked_for(game, plugins)
     blocks = value_blocks(OneGame(rules, moves, all_but, code, fixed, rule, row), heaps, play, parameters)
-    copies = [block.copy() for block in blocks]  # as an engine may reuse its block
-    if not copies:
-        return []
-    return cast(list[int], np.concatenate(copies).tolist())  # far quicker than a list that grows
+    found: list[int] = []
+    for block in blocks:
+        found += block.tolist()  # far quicker than a comprehension over the values
+    return found
