@@ -18,10 +18,11 @@ _MOST_FIRST_MARKS = 1 << 14  # words; further splits are quicker noted than mark
 
 def _walsh_hadamard(counts: Integers) -> Integers:
     """Return, for each mask, the counts at places with even parity under it, less those with odd parity."""
-    half = 1
+    counts, half = counts.copy(), 1
     while half < len(counts):
         even, odd = counts.reshape(-1, 2, half).transpose(1, 0, 2)
-        counts, half = np.stack([even + odd, even - odd], axis=1).ravel(), 2 * half
+        even[:], odd[:] = even + odd, even - odd
+        half *= 2
     return counts
 
 

@@ -30,7 +30,7 @@ class _Sieve(NamedTuple):
     seen: Flags  # by value
     table: Values  # the page's bits
     passed: Values  # the values of the splits that got through
-    new_lanes: NDArray[np.uint64]  # of each run that got through whole
+    new_lanes: NDArray[np.uint64]  # with AVX2: for each run in `passed`, a bit for each split that is new
 
 
 @helper
@@ -57,6 +57,7 @@ def _sift(sieve: _Sieve, count: int, options: simd.Vec, is_new: simd.Vec) -> int
 
 @helper
 def _note_passed(sieve: _Sieve, count: int) -> None:
+    """Mark as seen the values that `_sift` passed: `count` values with AVX-512, and else `count` runs."""
     for i in range(count):
         if AVX512:
             sieve.seen[np.uint64(simd.singly(sieve.passed, i))] = 1

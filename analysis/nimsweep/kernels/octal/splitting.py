@@ -229,7 +229,8 @@ def fill(
     for block in range(max(0, start - moves.splits[-1]) // BLOCK * BLOCK, stop, BLOCK):
         _mark_block(values, block, parts, count, marking.words, marks)
         for heap in range(block, min(block + BLOCK, stop)):
-            remainder = heap - moves.splits[0]  # no sooner, as a vector is slow to load a value that was just stored
+            # The heap's largest remainder is marked only now, as a vector is slow to load a value just stored.
+            remainder = heap - moves.splits[0]
             for word in range(marking.words):
                 marks[word * RING + (remainder & RING - 1)] |= _small_splits(values, remainder, word)
             if heap < start:
