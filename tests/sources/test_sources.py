@@ -2,19 +2,22 @@
 
 from collections import Counter
 from itertools import combinations
-from math import comb
+from math import comb, inf
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from nimsweep.inputs import InputError
+from nimsweep.kernels import compiling
 from nimsweep.sources import forms
 
 
-def listed(spec, role="moves", step=10**6):
+def listed(spec, role="moves", step=10**6, kernels=True):
     source = forms.parse(spec, role)
-    batches = [source.take(span[at : at + step]) for span in source.spans() for at in range(0, len(span), step)]
+    with patch.object(compiling, "SPARED_ROWS", 0 if kernels else inf):
+        batches = [source.take(span[at : at + step]) for span in source.spans() for at in range(0, len(span), step)]
     rows = [row for batch in batches for row in batch.rows()]
     assert all((row["size"], row["max_move"]) == (len(row[role]), row[role][-1]) for row in rows)
     return [row[role] for row in rows]
@@ -38,7 +41,7 @@ def test_enumeration_is_colexicographic_wherever_it_is_cut(sizes, tops, symmetri
         if s[-1] in tops and (not sizes or len(s) in sizes) and (not symmetric or all(s[-1] - m in s for m in s[:-1]))
     ]
     if expected:
-        assert listed(spec, step=step) == expected
+        assert listed(spec, step=step) == expected == listed(spec, step=step, kernels=False)
     else:
         with pytest.raises(InputError, match="no such set"):
             listed(spec)
@@ -110,3 +113,9 @@ def test_samples_are_even_and_reproducible(size):
     counts, mean = Counter(move for moves in sample for move in moves), 20 * size
     assert set(counts) == set(range(1, 201))
     assert max(abs(count - mean) for count in counts.values()) < 4.5 * mean**0.5
+
+
+@given(st.sets(st.integers(1, 24), min_size=1, max_size=3), st.integers(30, 400), st.integers(0, 2**64))
+def test_a_sample_is_the_same_with_and_without_kernels(sizes, top, seed):
+    spec = {"random": 30, "size": sorted(sizes), "max": top, "seed": seed}
+    assert listed(spec) == listed(spec, kernels=False)

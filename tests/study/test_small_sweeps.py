@@ -17,7 +17,7 @@ from nimsweep.pipeline.stages import shard
 from nimsweep.pipeline.store.frames import to_frame
 from nimsweep.study import small_sweeps
 from nimsweep.study.parsing import parse_sweep
-from support import shell
+from support import computed, shell
 
 GROUPS = {"by": "size", "sum": ["p_density", "period"], "min": ["p_density"], "max": ["period"], "where": "period > 2"}
 SWEEPS = [
@@ -30,6 +30,19 @@ SWEEPS = [
     {"game": "octal", "codes": ["0.137", "0.77", "0.6", "4.3"], "max_heaps": 200},
     {"game": "welter", "fixed": {"size": "1..2", "max": 3}, "sets": [[1, 2], [2, 3]]},
     {"game": "silver-dollar", "fixed": {"size": 2, "max": 4}, "sets": [[1, 3]], "play": "normal, misere"},
+    {"game": "subtraction", "sets": {"random": 20, "size": "2..3", "max": 9, "seed": 4}},
+    {"game": "subtraction", "sets": {"symmetric": True, "max": 9}, "values": "outcome"},
+    {"game": "subtraction", "measure": "density", "sets": [[1, 3], [2, 5, 7]], "heaps": 70, "rule": "wall, sink"},
+    {"game": "subtraction", "measure": "density", "sets": {"named": "squares"}, "heaps": 70, "values": "outcome"},
+    {"game": "subtraction", "measure": "density", "sets": {"all_but": {"max": 2}}, "heaps": 30, "play": "misere"},
+    {"game": "octal", "measure": "density", "codes": ["0.137", "4.3"], "heaps": 20, "play": "normal, misere"},
+    {"game": "welter", "measure": "density", "coins": "2..3", "squares": "2..7", "sets": [[1, 2], [2]]},
+    {"game": "silver-dollar", "measure": "density", "coins": 2, "squares": 6, "sets": [[1, 2]], "bag": "wins, loses"},
+    {"game": "vector-subtraction", "sets": {"size": 2, "max": 1}, "board": "3, 8", "play": "normal, misere"},
+    {"game": "vector-subtraction", "measure": "period", "sets": [[[1, 0], [1, 2]]], "rows": "1..3", "terms": 5},
+    {"game": "wythoff", "board": "1..9", "compare": {"misere": {"play": "misere"}}},
+    {"game": "wythoff", "measure": "period", "rows": "0..2"},
+    {"game": "wythoff", "measure": "value", "board": 5},
     {"game": "welter", "measure": "value", "positions": {"size": "2..3", "max": 6}},
     {"game": "silver-dollar", "measure": "value", "positions": {"size": 3, "max": 6}, "sets": [[1, 2]]},
 ]
@@ -39,6 +52,7 @@ def spare(monkeypatch, rows):
     monkeypatch.setattr(compiling, "SMALL_SWEEP", rows)
     monkeypatch.setattr(compiling, "SPARED_ROWS", 100 * rows)
     monkeypatch.setattr(compiling, "_rows_so_far", Counter())
+    monkeypatch.setattr(compiling, "has_been_loaded", lambda: False)
     monkeypatch.setattr(small_sweeps, "COMPILING_SECONDS", 1000)
     monkeypatch.setattr(small_sweeps, "LOADING_SECONDS", 1000)
 
@@ -61,7 +75,6 @@ def test_the_same_bytes_without_kernels(keys, monkeypatch):
     spare(monkeypatch, 0)
     by_kernels = stored(parse_sweep("s", keys))
     spare(monkeypatch, 1000)
-    monkeypatch.setattr(compiling, "has_been_loaded", lambda: False)
     sweep = parse_sweep("s", keys)
     monkeypatch.setattr(sweep.engine, "compute", None)
     assert stored(sweep) == by_kernels
@@ -77,7 +90,6 @@ def test_the_kernels_can_check_chosen_rows(keys):
 
 def test_rows_too_long_for_the_plain_solver_go_to_the_kernels(monkeypatch):
     spare(monkeypatch, 1000)
-    monkeypatch.setattr(compiling, "has_been_loaded", lambda: False)
     monkeypatch.setattr(small_sweeps, "_MOVES_A_SECOND", 0.01)
     sweep = parse_sweep("s", {"game": "subtraction", "sets": [[2, 5, 7]]})
     assert sweep.compute(sweep.measure.variants()[0], range(1))["period"].tolist() == [22]
@@ -89,14 +101,41 @@ def test_short_sequences_are_drawn_without_kernels(monkeypatch):
     expected = sweep.engine._first_terms(question[1], question[0], 50)[0]
     spare(monkeypatch, 1000)
     monkeypatch.setattr(sweep.engine, "blocks", None)
-    assert next(small_sweeps.blocks(sweep.engine, *question)).tolist() == expected.tolist()
+    assert small_sweeps.first_values(sweep.engine, *question).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("keys", [{"game": "wythoff"}, {"game": "vector-subtraction", "sets": [[[1, 0], [1, 2]]]}])
+def test_small_boards_are_drawn_without_kernels(keys, monkeypatch):
+    sweep = parse_sweep("s", keys | {"board": 12, "play": "misere"})
+    question = sweep.measure.ranked().take(range(1)), sweep.measure.variants()[0], 12
+    expected = sweep.engine.board(*question)
+    spare(monkeypatch, 1000)
+    monkeypatch.setattr(sweep.engine, "board", lambda *_: None)
+    assert small_sweeps.board(sweep.engine, *question).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("keys", "small", "large"),
+    [
+        ({"game": "subtraction", "measure": "density", "sets": [[1, 3]]}, {"heaps": 1000}, {"heaps": 10**7}),
+        ({"game": "welter", "measure": "density", "sets": [[1]], "coins": 4}, {"squares": 9}, {"squares": 200}),
+        ({"game": "wythoff"}, {"board": 30}, {"board": 3000}),
+        ({"game": "wythoff", "measure": "period"}, {"rows": 3}, {"rows": 100}),
+    ],
+)
+def test_a_few_rows_from_a_large_table_are_no_small_sweep(keys, small, large, monkeypatch):
+    """`verify` would compute the whole table again."""
+    spare(monkeypatch, 1000)
+    assert parse_sweep("s", keys | small).is_small and not parse_sweep("s", keys | large).is_small
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("first", ["pass", "import nimsweep.kernels.jit"])
 def test_nothing_is_compiled_for_a_small_sweep(tmp_path, first):
-    script = f"{first}; import nimsweep; print([len(nimsweep.table(**keys)) for keys in {SWEEPS[:2] + SWEEPS[-2:]}])"
-    assert shell(sys.executable, "-c", script, variables={"NIMSWEEP_CACHE": tmp_path}) == "[224, 63, 56, 35]\n"
+    sweeps = [{key: value for key, value in keys.items() if key not in ("keep", "groups")} for keys in SWEEPS]
+    script = f"{first}; import nimsweep; print([len(nimsweep.table(**keys)) for keys in {sweeps}])"
+    printed = shell(sys.executable, "-c", script, variables={"NIMSWEEP_CACHE": tmp_path})
+    assert printed == f"{[len(computed(keys)) for keys in sweeps]}\n"
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 

@@ -87,3 +87,7 @@ class Engine(ABC, Generic[M]):
     def plain_values(self, row: Row, terms: int, effort: int) -> list[int]:
         """Return a row's first values without a kernel, or raise `TooLarge` beyond `effort` moves."""
         raise TooLarge
+
+    def plain_board(self, row: Row, side: int, effort: int) -> Array:
+        """Return a row's `board` without a kernel, or raise `TooLarge` beyond `effort` moves."""
+        raise TooLarge

@@ -46,7 +46,6 @@ class Measure(Strict):
     parameters: Ranges | None = None
     name: ClassVar[str]
     unit: ClassVar[str] = "set"  # what a rank stands for
-    may_be_small: ClassVar[bool] = True  # whether the plain solver may make a small sweep, a row at a time
 
     @model_validator(mode="after")
     def _check_game(self) -> Self:
@@ -284,6 +283,10 @@ class Measure(Strict):
         return "game" if is_a_game else self.unit
 
     def rows_per_rank(self) -> int:
+        return 1
+
+    def positions_per_rank(self) -> int:
+        """Where the rows of a rank share one table of values, return about how many positions it has."""
         return 1
 
     def numbers_per_row(self) -> int:

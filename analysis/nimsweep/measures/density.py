@@ -28,7 +28,6 @@ class FirstHeaps(Measure):
     """The P-positions and the largest value among the first heaps of a game, at some checkpoints."""
 
     name = "density"
-    may_be_small = False
     values: Literal["nim", "outcome"] = "nim"
     heaps: Annotated[int, *number(1, limits.MAX_HEAPS)]
 
@@ -64,6 +63,9 @@ class FirstHeaps(Measure):
 
     def rows_per_rank(self) -> int:
         return len(self.checkpoints)
+
+    def positions_per_rank(self) -> int:
+        return self.heaps
 
     def counted(self, heaps: int, p_count: int, largest: int) -> Row:
         """Return the result columns at one checkpoint."""
@@ -109,7 +111,6 @@ class CoinDensity(CoinMeasure):
     """The P-positions among all positions of some coins, on strips of some lengths."""
 
     name = "density"
-    may_be_small = False
     unit = "count"
     coins: Annotated[Sequence[int], *span(1, limits.COINS)]
     squares: Annotated[Sequence[int], *span(1, limits.SQUARES)]
@@ -155,6 +156,9 @@ class CoinDensity(CoinMeasure):
 
     def rows_per_rank(self) -> int:
         return len(self.squares)
+
+    def positions_per_rank(self) -> int:
+        return max(comb(self.squares[-1], coins) for coins in self.coins)
 
     def axes(self) -> list[str]:
         single = [name for name in ("coins", "squares") if len(getattr(self, name)) == 1]

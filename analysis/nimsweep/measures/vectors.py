@@ -29,6 +29,7 @@ VECTOR_MOVES: Columns = {
     "size": Column("int"),
     GROUP: Column("int", "group", "largest coordinate"),
 }
+_COLUMNS_A_SQUARED_ROW = 30  # a guess: row y of Wythoff's game takes about 30y² columns to prove its period
 
 
 def _for_each(inputs: Batch, name: str, values: Sequence[int]) -> Batch:
@@ -99,7 +100,6 @@ class VectorDensity(VectorMeasure):
     """The P-positions and the largest value among the positions with every heap below each side. A rank is a game."""
 
     name = "density"
-    may_be_small = False
     board: Annotated[Sequence[int], *span(1, limits.BOARD_SIDE)]
     values: Literal["nim", "outcome"] = "nim"
 
@@ -132,6 +132,9 @@ class VectorDensity(VectorMeasure):
 
     def rows_per_rank(self) -> int:
         return len(self.board)
+
+    def positions_per_rank(self) -> int:
+        return int(self.board[-1] ** self.heaps)
 
     def axes(self) -> list[str]:
         return [name for name in super().axes() if name != "board" or len(self.board) > 1]
@@ -196,7 +199,6 @@ class VectorValue(VectorMeasure):
 class VectorPeriod(Periodic, VectorMeasure):
     """The period of each row G(0, y), G(1, y), ... of a game on two heaps. A rank is a game."""
 
-    may_be_small = False
     rows: Annotated[Sequence[int], *span(0, limits.BOARD_ROW)]
 
     @model_validator(mode="after")
@@ -231,6 +233,9 @@ class VectorPeriod(Periodic, VectorMeasure):
 
     def rows_per_rank(self) -> int:
         return len(self.rows)
+
+    def positions_per_rank(self) -> int:
+        return _COLUMNS_A_SQUARED_ROW * (self.rows[-1] + 1) ** 3
 
     def axes(self) -> list[str]:
         return [name for name in super().axes() if name != "row" or len(self.rows) > 1]

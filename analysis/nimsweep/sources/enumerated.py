@@ -12,7 +12,7 @@ from typing import Annotated
 
 import numpy as np
 
-from nimsweep.batch import Batch, Lists, constant
+from nimsweep.batch import Array, Batch, Lists, constant
 from nimsweep.inputs import InputError, Misplaced, limits
 from nimsweep.inputs.fields import Sizes, Square, span, span_in_words, write_span
 from nimsweep.kernels import compiling
@@ -90,6 +90,26 @@ def following(first: list[int], sizes: Sequence[int]) -> Iterator[list[int]]:
         items = [*range(1, more + 1), item, *items]
 
 
+def symmetric(largest: int, sizes: Sequence[int]) -> Iterator[list[int]]:
+    """Yield the symmetric sets with this largest move, as the kernel of that name lists them.
+
+    >>> list(symmetric(6, [2, 3]))
+    [[3, 6], [2, 4, 6], [1, 5, 6]]
+    """
+    half, is_odd = divmod(largest, 2)
+    middles = [[]] if is_odd else [[], [half]]
+    counts = sorted({(size - 1) // 2 for size in sizes if size % 2 or not is_odd})  # of the pairs s, largest - s
+    if not counts:
+        return
+    choices = following(list(range(1, counts[0] + 1)), counts)
+    for chosen in islice(choices, count_within((largest - 1) // 2, counts)):
+        upper = [half + item for item in chosen]
+        lower = [largest - move for move in reversed(upper)]
+        for middle in middles:
+            if len(moves := [*lower, *middle, *upper, largest]) in sizes:
+                yield moves
+
+
 class Enumerated(Source):
     """Every set of these sizes, up to a largest item."""
 
@@ -148,6 +168,15 @@ class Enumerated(Source):
     def identity(self) -> object:
         return {key: value for key, value in self.plain().items() if key not in ("max", "max_move")}
 
+    def _symmetric(self, largest: int, sizes: Array, ranks: range) -> Lists:
+        """Return those of the sets with these ranks that have this largest move."""
+        first = self._below(largest)
+        start = max(ranks.start, first) - first
+        stop = min(ranks.stop, self._below(largest + 1)) - first
+        if compiling.pays("listing", stop * int(sizes[-1])):  # Python has to list them from the first on
+            return Lists(*subsets.symmetric(largest, sizes, start, stop))
+        return Lists.of(list(islice(symmetric(largest, sizes.tolist()), start, stop)))
+
     def generate(self, ranks: range) -> Batch:
         if self.size is None and self.origin and not self.symmetric:  # a set's mask is its rank plus one
             masks = np.arange(ranks.start + 1, ranks.stop + 1, dtype=np.uint64)
@@ -158,12 +187,8 @@ class Enumerated(Source):
         top = self._top_of(ranks[-1])
         sizes = np.array(self._sizes[: bisect_right(self._sizes, top)])
         if self.symmetric:
-            parts = []
-            for largest in range(self._top_of(ranks.start), top + 1):
-                first = self._below(largest)
-                start, stop = max(ranks.start, first), min(ranks.stop, self._below(largest + 1))
-                parts.append(self.batch(Lists(*subsets.symmetric(largest, sizes, start - first, stop - first))))
-            return Batch.join(parts)
+            tops = range(self._top_of(ranks.start), top + 1)
+            return Batch.join([self.batch(self._symmetric(largest, sizes, ranks)) for largest in tops])
         first_set = unrank(ranks.start, self._sizes, top)
         if compiling.pays("listing", len(ranks) * int(sizes[-1])):
             sets = Lists(*subsets.following(np.array(first_set), sizes, len(ranks)))

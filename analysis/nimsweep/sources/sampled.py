@@ -17,6 +17,7 @@ import numpy as np
 from nimsweep.batch import Array, Batch, Lists
 from nimsweep.inputs import InputError, Misplaced, in_a_list, limits, plural
 from nimsweep.inputs.fields import Sizes, Square, number, span_in_words, write_span
+from nimsweep.kernels import compiling
 from nimsweep.kernels.lazy import sampling
 from nimsweep.sources.base import Nouns, Source
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from nimsweep.kernels.sampling import Numbers
 
 COMPILED_COUNT = 2**123  # fewer sets than this have ranks that fit the kernels' two words
+_ROWS_A_DRAW = 10  # drawing a set in Python takes about as long as listing so many
 _COUNTED = 10_000  # the sizes in a larger sample are only estimated
 
 
@@ -170,6 +172,8 @@ class Sampled(Source):
         return Lists(offsets, sampling.unrank(rest, offsets, self._cut_binomials, choices, half))
 
     def generate(self, ranks: range) -> Batch:
-        draw = self._compiled if self._firsts[-1] < COMPILED_COUNT else self._in_python
+        work = _ROWS_A_DRAW * len(ranks) + self._binomials.size
+        is_compiled = self._firsts[-1] < COMPILED_COUNT and compiling.pays("sampling", work)
+        draw = self._compiled if is_compiled else self._in_python
         sets = draw(np.arange(ranks.start, ranks.stop, dtype=np.uint64))
         return self.batch(Lists(sets.offsets, sets.items + self.origin))

@@ -143,3 +143,6 @@ class Compared(Engine[Measure]):
 
     def board(self, inputs: Batch, variant: Variant, side: int) -> Array:
         return self._own.board(inputs, variant, side)
+
+    def plain_board(self, row: Row, side: int, effort: int) -> Array:
+        return self._own.plain_board(row, side, effort)

@@ -82,6 +82,9 @@ class BoardEngine(RulesEngine[V]):
     def board(self, inputs: Batch, variant: Variant, side: int) -> Array:
         return self.one_table(inputs, variant, (side, side)).T
 
+    def plain_board(self, row: Row, side: int, effort: int) -> Array:
+        return _table_in_python(self.solver(row["moves"], row), (side, side), effort).T
+
 
 def counts_on_boards(table: Array, sides: Sequence[int]) -> tuple[Array, Array]:
     """Return the number of P-positions and the largest value, on the board of each side.

@@ -51,6 +51,9 @@ class SubtractionDensity(Engine[HeapDensity]):
     def compiled(self) -> bool:
         return self._sets.finite or isinstance(self._sets, Infinite)
 
+    def has_kernels(self) -> bool:
+        return True
+
     def cost(self, inputs: Batch) -> Array:
         heaps = float(self._heaps)
         if not isinstance(self._sets, Infinite):

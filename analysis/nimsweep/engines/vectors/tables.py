@@ -99,3 +99,6 @@ class TableEngine(Engine[V]):
 
     def plain_values(self, row: Row, terms: int, effort: int) -> list[int]:
         return self._plain.plain_values(row, terms, effort)
+
+    def plain_board(self, row: Row, side: int, effort: int) -> Array:
+        return self._plain.plain_board(row, side, effort)

@@ -19,6 +19,7 @@ from nimsweep.publish.figures.colours import ValuePalette
 from nimsweep.publish.figures.drawn_games import Game, no_game_to_draw
 from nimsweep.publish.merged import MergedTables
 from nimsweep.publish.text import wording
+from nimsweep.study import small_sweeps
 
 _SAMPLE = 4  # games in a default figure
 _WITHIN_A_GAME = ("board", "position", "row")  # the labels that tell the rows of one game apart
@@ -139,7 +140,7 @@ def draw(tables: MergedTables, spec: Figure, is_default: bool) -> Drawn:
     games = _games(tables, spec, is_default)
     side = spec.board or sweep.presentation.side_to_draw()
     assert side
-    boards = [sweep.engine.board(game.inputs, {"play": game.row["play"]}, side) for game in games]
+    boards = [small_sweeps.board(sweep.engine, game.inputs, {"play": game.row["play"]}, side) for game in games]
     figure, axes, inches = _panels(games, spec.width)
     caption = _caption(tables, spec, games, side)
     if spec.color:

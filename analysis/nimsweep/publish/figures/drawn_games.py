@@ -57,10 +57,5 @@ def first_values(tables: MergedTables, game: Game, terms: int) -> Array:
         if name in measure.labels and isinstance(column, Lists) and not isinstance(column.items, Lists):
             inputs.put(name, Lists(column.offsets, column.items.astype(np.int32)))  # as a source makes them
     variant = {key: game.row[key] for key in measure.varied()}
-    blocks = []
-    left = terms
-    for block in small_sweeps.blocks(tables.sweep.engine, inputs, variant, terms):
-        blocks.append(block[:left].astype(np.int64))
-        if (left := left - len(block)) <= 0:
-            break
-    return np.minimum(np.concatenate(blocks), 1) if measure.only_outcomes() else np.concatenate(blocks)
+    values = small_sweeps.first_values(tables.sweep.engine, inputs, variant, terms)
+    return np.minimum(values, 1) if measure.only_outcomes() else values
