@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from nimsweep.kernels.jit import helper, kernel
 from nimsweep.kernels.records import Integers
+from nimsweep.kernels.subsets import longest
 
 Items = NDArray[Any]  # bytes, or 64-bit integers
 Word = np.uint64
@@ -111,7 +112,7 @@ def first_equal(offsets: Integers, items: Items) -> Integers:
     while 1 << bits < 2 * len(firsts):
         bits += 1
     slots = np.full(1 << bits, -1, np.int64)
-    factors = _factors(np.diff(offsets).max() if len(firsts) else 0)
+    factors = _factors(longest(offsets))
     for row in range(len(firsts)):
         start, size = offsets[row], offsets[row + 1] - offsets[row]
         mixed = Word(size)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from nimsweep.kernels import simd
 from nimsweep.kernels.jit import helper, kernel
 from nimsweep.kernels.records import Integers
+from nimsweep.kernels.subsets import longest
 
 Words = NDArray[np.uint64]
 Word = np.uint64
@@ -117,7 +118,7 @@ def unrank(ranks: Numbers, offsets: Integers, binomials: Numbers, choices: int, 
     for start in range(0, len(ranks.low), 256):
         ends = offsets[start : start + 257]
         places = np.empty(len(ends) - 1, Word)
-        for k in range(np.diff(ends).max(), 0, -1):
+        for k in range(longest(ends), 0, -1):
             _locate(binomials, k * choices, choices, ranks, start, places)
             for i in range(len(places)):
                 if ends[i + 1] - ends[i] >= k:

@@ -4,10 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nimsweep.kernels import simd
-from nimsweep.kernels.jit import kernel
+from nimsweep.kernels.jit import helper, kernel
 
 Integers = NDArray[np.int64]
 Ragged = tuple[Integers, NDArray[np.int32]]  # offsets and items
+
+
+@helper
+def longest(offsets: Integers) -> int:
+    """Return the size of the longest list. `np.diff` takes numba seconds to compile."""
+    size = 0
+    for row in range(len(offsets) - 1):
+        size = max(size, offsets[row + 1] - offsets[row])
+    return size
 
 
 @kernel

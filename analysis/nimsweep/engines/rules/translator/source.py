@@ -72,10 +72,14 @@ def tree_of(function: FunctionType) -> ast.FunctionDef:
     raise Refusal(f"the text of `{code.co_name}` cannot be found as it was run", "define it with `def`, in a file")
 
 
+@lru_cache(16)
+def _declared_outer(module: ast.Module) -> set[str]:
+    return {name for node in ast.walk(module) if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+
+
 def is_rebound(name: str, function: FunctionType) -> bool:
     """Return whether some function of the same file may assign to this outer name."""
-    nodes = ast.walk(_file_of(function)[0])
-    return any(isinstance(node, ast.Global | ast.Nonlocal) and name in node.names for node in nodes)
+    return name in _declared_outer(_file_of(function)[0])
 
 
 def names_in(node: ast.AST) -> set[str]:
