@@ -1,3 +1,4 @@
+import gc
 import re
 import shutil
 
@@ -19,6 +20,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the command does; the compiler makes objects by the million
 compiling.SMALL_SWEEP = compiling.SPARED_ROWS = 0  # in this process even the smallest sweep exercises the kernels
 
 

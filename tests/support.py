@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import psutil
+import pytest
 import yaml
 
 import nimsweep
@@ -26,6 +27,11 @@ AWKWARD = "my 'odd' \"run\" [1] {x} é $HOME"
 COUNTS = {"game": "welter", "measure": "density", "coins": 2, "squares": "2..9"}
 TRIPLES = {"game": "welter", "measure": "value", "positions": {"size": 3, "max": 9}}  # 120 rows and one figure
 TWO_SHARDS = 0.0001  # seconds for each, for TRIPLES
+
+
+def slow(*values):
+    """Return a case of a test that is left to `make test-slow`."""
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def published(name):

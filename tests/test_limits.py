@@ -31,7 +31,7 @@ from nimsweep.runner import planning
 from nimsweep.study.model import Study
 from nimsweep.study.parsing import parse_sweep
 from nimsweep.study.reader import Document
-from support import COUNTS, ROOT, reduce_to_tables, subtraction
+from support import COUNTS, ROOT, reduce_to_tables, slow, subtraction
 
 
 class Limit(NamedTuple):
@@ -237,7 +237,7 @@ def test_the_docs_state_it(name):
     assert any(LIMITS[name].stated.format(spelling) in text for spelling in spellings)
 
 
-@pytest.mark.parametrize("name", LIMITS)
+@pytest.mark.parametrize("name", [slow(name) if name == "OCTAL_VALUE" else name for name in LIMITS])
 def test_it_is_met_exactly(name, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     limit = LIMITS[name]

@@ -141,6 +141,7 @@ def test_a_released_folder_is_taken_over_with_no_row_recomputed(tmp_path, with_s
     assert snapshot(out) == before
 
 
+@pytest.mark.slow
 def test_a_released_folder_without_shards_gets_a_new_figure_and_loses_a_sweep(tmp_path):
     out = released_folder(tmp_path, with_shards=False)
     shutil.copytree(out / "inputs", tmp_path / "inputs")

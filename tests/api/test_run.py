@@ -3,6 +3,7 @@
 import subprocess
 
 import polars as pl
+import pytest
 
 from support import NIMSWEEP, computed, shell, subtraction, write_study
 
@@ -24,6 +25,7 @@ def test_a_run_prints_its_findings_and_writes_its_files(tmp_path):
     assert "Nothing to do" in shell(*NIMSWEEP, "run", study, cwd=tmp_path)
 
 
+@pytest.mark.slow
 def test_an_expression_that_fails_in_a_worker_is_bad_input(tmp_path):
     study = write_study(tmp_path / "s.yaml", {"s": subtraction([[2, 4, 7], [1, 2]], let={"x": "period // preperiod"})})
     done = subprocess.run([*NIMSWEEP, "run", study], cwd=tmp_path, capture_output=True, text=True)

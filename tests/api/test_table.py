@@ -28,6 +28,7 @@ def test_the_frame_is_the_stored_table_and_nothing_is_written(keys, tmp_path, mo
     assert frame.equals(stored := pl.read_parquet(tmp_path / "tables/s.parquet")) and frame.schema == stored.schema
 
 
+@pytest.mark.slow
 def test_a_class_from_a_notebook_runs_in_other_processes(monkeypatch):
     here = os.getpid()
 

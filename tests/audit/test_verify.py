@@ -20,7 +20,7 @@ from nimsweep.cli.main import main
 from nimsweep.engines.subtraction.period import SubtractionPeriod
 from nimsweep.expressions import arithmetic
 from nimsweep.pipeline.store.folder import sha256
-from support import COUNTS, ROOT, results_of, subtraction
+from support import COUNTS, ROOT, results_of, slow, subtraction
 
 QUESTIONS = {"checks": {"short": "period < 12"}, "groups": {"g": {"by": ["max_move"], "max": ["period"]}}}
 TRIPLES = subtraction({"size": 3, "max": 10}, let={"twice": "2 * period"}, **QUESTIONS)
@@ -148,11 +148,11 @@ def test_other_processes_find_the_same(out, monkeypatch):
     ("table", "row", "column", "value", "sample"),
     [
         ("a", 7, "p_count", 9, 200),
-        ("a", 7, "period", 999, 0),  # a record is overstated
-        ("a", 86, "period", 999, 0),  # a false record
+        slow("a", 7, "period", 999, 0),  # a record is overstated
+        slow("a", 86, "period", 999, 0),  # a false record
         ("a", 101, "period", 1, 0),  # {3, 7, 10} loses its record
-        ("a.records", 2, "preperiod", 1, 0),
-        ("b", 3, "p_count", "9", 200),
+        slow("a.records", 2, "preperiod", 1, 0),
+        slow("b", 3, "p_count", "9", 200),
     ],
 )
 def test_the_plain_solver_finds_one_altered_value(out, table, row, column, value, sample):
@@ -233,9 +233,11 @@ def test_a_row_that_keep_did_not_ask_for_is_found(out):
     ("name", "old", "new", "fault"),
     [
         ("tables/a.csv", "true,4,0", "true,5,0", "row 1 of tables/a.csv has period 5, but the rows give 4"),
-        ("tables/kept.csv", "1 2 3", "1 2 9", "row 1 of tables/kept.csv has moves 1 2 9"),
-        ("tables/a.g.groups.csv", "3,1,4", "3,1,5", "row 1 of tables/a.g.groups.csv"),
-        ("tables/b.fit.json", '"modulus": 2', '"modulus": 1', "does not have the fit that the rows give for p_count"),
+        slow("tables/kept.csv", "1 2 3", "1 2 9", "row 1 of tables/kept.csv has moves 1 2 9"),
+        slow("tables/a.g.groups.csv", "3,1,4", "3,1,5", "row 1 of tables/a.g.groups.csv"),
+        slow(
+            "tables/b.fit.json", '"modulus": 2', '"modulus": 1', "does not have the fit that the rows give for p_count"
+        ),
         ("study.yaml", "max: 10", "max: 11", "a: manifest.json and study.yaml differ in `sets`"),
         ("study.yaml", "  far:", "  near:", "study.yaml has other sweeps"),
     ],

@@ -232,6 +232,7 @@ def test_a_long_computation_says_how_far_it_is(call, caplog, monkeypatch):
     assert "solved" in caplog.text or "heaps computed" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_command_shows_what_it_is_doing(cli, monkeypatch, tmp_path):
     shown = []
     monkeypatch.setattr("nimsweep.inputs.activity.SILENT_SECONDS", 0)

@@ -57,6 +57,7 @@ def test_one_file_adds_a_game_with_everything(tmp_path, cli):
     assert len(list(out.glob("inputs/*.py"))) == 2
 
 
+@pytest.mark.slow
 def test_verify_runs_no_code_unless_asked_and_never_an_altered_copy(tmp_path, monkeypatch):
     (tmp_path / "games.py").write_text(game_file("return range(p)", more="import os\nos.environ['RAN'] = 'yes'\n"))
     monkeypatch.setenv("RAN", "no")
@@ -141,6 +142,7 @@ def test_bad_sweeps(refused, tmp_path, keys, cause):
     assert cause in refused("run", "s.yaml")
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_worker_names_the_users_file(tmp_path):
     (tmp_path / "games.py").write_text(game_file("return range(p) if p != 7 else 1 // 0"))
     study = write_study(tmp_path / "s.yaml", {"s": {"game": "mine", "max_heaps": 20}}, plugins=["games.py"])

@@ -16,7 +16,7 @@ from nimsweep.games.silver_dollar import Dollar, SilverDollar
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.games.welter import Welter
 from nimsweep.positions import coins as coin_positions
-from support import shell
+from support import shell, slow
 
 HEAPS = [heaps for count in (1, 2, 3) for heaps in product(range(6), repeat=count)]
 COINS = [position for count in (1, 2, 3, 4) for position in combinations(range(8), count)]
@@ -174,7 +174,7 @@ def test_the_solve_command(cli):
         ("welter 1,2 --rule sink", "no option `rule`"),
         ("welter 1,2 --dollar 1 --bag wins", "no option"),
         ("welter 2,2", "two coins"),
-        ("welter 1,2,1e9 --moves 1,2", "too large"),
+        slow("welter 1,2,1e9 --moves 1,2", "too large"),
         ("northcott 1 --play misere", "no misère"),
         ("subtraction 5", "needs its moves"),
         ("subtraction 1e30 --moves 2,5,7 --max-heaps 9", "--max-heaps"),

@@ -121,6 +121,7 @@ def test_tables_fit_the_page(kind, results, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_the_keys_of_a_table(results):
     maths, text, bare, blocks = (
         (results.folder / f"tables/seven.{name}.tex").read_text() for name in SWEEPS["seven"]["tables"]
@@ -141,11 +142,13 @@ def test_a_saltus_is_never_left_unsaid(tmp_path):
     assert ["$s$" in (tmp_path / f"out/tables/{name}.records.tex").read_text() for name in sweeps] == [True, False]
 
 
+@pytest.mark.slow
 def test_a_figure_keeps_its_style_when_the_user_saves_it(results, tmp_path):
     results.figure("steps", "p-density").savefig(tmp_path / "f.pdf")
     assert b"/Type3" not in (tmp_path / "f.pdf").read_bytes() and b"STIX" in (tmp_path / "f.pdf").read_bytes()
 
 
+@pytest.mark.slow
 def test_small_sweeps_show_exact_values_and_nothing_empty(results):
     drawn = pl.read_csv(results.folder / "figures/seven/period.csv")
     assert sorted(drawn["low"]) == sorted(results.table("seven")["period"]) and 45.0 in drawn["low"]
@@ -156,6 +159,7 @@ def test_small_sweeps_show_exact_values_and_nothing_empty(results):
     assert all(facts["captions"].keys() == facts["figures"].keys() for facts in results.manifest["sweeps"].values())
 
 
+@pytest.mark.slow
 def test_every_curve_is_named(results):
     figure = results.figure("steps", "p-density")
     names = {text.get_text() for text in figure.legends[0].texts} | {panel.get_title() for panel in figure.axes}
@@ -163,6 +167,7 @@ def test_every_curve_is_named(results):
     assert len({label.get_text() for label in results.figure("many", "p-density").axes[0].get_yticklabels()}) == 15
 
 
+@pytest.mark.slow
 def test_the_keys_of_a_figure_and_its_honesty(results):
     own = results.figure("seven", "own")
     assert (list(own.get_size_inches()), own.axes[0].get_xlim(), own.axes[0].get_ylim()) == ([5, 2], (0, 50), (1, 99))
@@ -173,6 +178,7 @@ def test_the_keys_of_a_figure_and_its_honesty(results):
     assert len(results.figure("seven", "few").axes) == 1  # and so no colour bar
 
 
+@pytest.mark.slow
 def test_a_plug_in_is_run_only_when_allowed(results):
     assert results.figure("pass", "period").axes
     with pytest.raises(InputError, match="run_plugins"):
@@ -180,6 +186,7 @@ def test_a_plug_in_is_run_only_when_allowed(results):
     assert len(results.figure("pass", "g", run_plugins=True).axes) == 2
 
 
+@pytest.mark.slow
 def test_the_report_and_the_terminal_say_the_same(results):
     page = (results.folder / "report.html").read_text()
     assert "Seven &lt;sets&gt;" in page and "A few &amp; far" in page and "counts as proved only when" in page
@@ -188,6 +195,7 @@ def test_the_report_and_the_terminal_say_the_same(results):
     assert all(sentence.replace("'", "&#39;") in page for sentence in sentences)
 
 
+@pytest.mark.slow
 def test_an_export_is_whole_and_always_the_same(results, cli, tmp_path):
     cli("export", results.folder, "-o", "first.zip")
     shutil.copytree(results.folder, "copy", copy_function=shutil.copy)

@@ -215,6 +215,7 @@ def test_sets_are_read_back_from_every_layout(tmp_path_factory, layout, sets, en
     assert read(tmp_path_factory.mktemp("sets"), content) == list(map(sorted, sets))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 @given(sets=SOME_SETS, junk=st.sampled_from([b"x", b"?", b"\xff", b'"', b"{", b"]", b"/", b"\0"]), data=st.data())
 @settings(max_examples=60)

@@ -15,7 +15,7 @@ from nimsweep.games.subtraction import Subtraction
 from nimsweep.games.welter import Welter
 from nimsweep.inputs import InputError, limits
 from nimsweep.publish.fits.quasi_polynomials import fit
-from support import ROOT, assert_plain_solver_agrees, computed, jobs_since, snapshot, subtraction, write_study
+from support import ROOT, assert_plain_solver_agrees, computed, jobs_since, slow, snapshot, subtraction, write_study
 
 ABC = {"a": "moves[0]", "b": "moves[1]", "c": "moves[2]"}
 SWEEPS = {
@@ -64,12 +64,14 @@ def results(tmp_path_factory):
     return nimsweep.run({"sweeps": SWEEPS}, tmp_path_factory.mktemp("questions"))
 
 
+@pytest.mark.slow
 def test_a_hypothesis_counts_the_rows_that_meet_it(results):
     pure, empty = results.checks("triples").to_dicts()
     assert (pure["tested"], pure["tested"] - pure["failed"], empty["tested"]) == (129_465, 78_605, 0)
     assert "check empty is empty: no row meets its hypothesis" in str(results)
 
 
+@pytest.mark.slow
 def test_figures_and_tables_read_a_group(results):
     groups = results.groups("triples", "by-c")
     assert groups["count"].to_list() == [comb(c - 1, 2) for c in range(3, 101)]
@@ -82,6 +84,7 @@ def value_at(formula, x):
     return sum(Fraction(c) * x**i for i, c in enumerate(formula["polynomials"][x % formula["modulus"]]))
 
 
+@pytest.mark.slow
 def test_fits_for_each_value_extrapolate(results):
     fits = results.fits("one-b-c")
     assert list(fits) == [f"period (b {b})" for b in range(3, 7)]
@@ -96,6 +99,7 @@ def test_fits_for_each_value_extrapolate(results):
         assert fits[f"period (b {b})"]["exceptions"] == wrong
 
 
+@pytest.mark.slow
 def test_limiting_densities(results):
     fits = results.fits("limit")
     assert [fits[f"dollar_p_count ({moves})"]["limit"] for moves in ("{1}", "{1, 2}", "{1, 2, 3}")] == [
@@ -117,6 +121,7 @@ def test_there_is_no_limit_where_the_classes_disagree_and_no_formula_in_noise():
     assert fit([(n, n * n + rng.randrange(9)) for n in range(200)]) is None
 
 
+@pytest.mark.slow
 def test_pictures_show_the_plain_solvers_values(results):
     folder = results.folder / "figures"
     rows = pl.read_csv(folder / "one-b-c/rows.csv")["values"]
@@ -194,7 +199,7 @@ def test_a_game_with_parameters_is_compared_with_one_that_has_none():
         (subtraction({"size": 3, "max": 12}, terms=9, play=["normal", "misere"]), {"rule": "sink"}),
         (subtraction([[2, 3], [1, 4]], measure="density", heaps=50), {"play": "misere"}),
         (subtraction({"size": 2, "max": 6}), {"game": "one-pass"}),
-        (subtraction([[1]]), {"game": "grundy"}),
+        slow(subtraction([[1]]), {"game": "grundy"}),
         ({"game": "welter", "measure": "value", "positions": {"size": 3, "max": 7}}, {"game": "silver-dollar"}),
         (
             {"game": "welter", "fixed": {"size": 1, "max": 4}, "sets": [[1, 3]]},

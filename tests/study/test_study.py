@@ -6,6 +6,7 @@ import yaml
 from nimsweep.inputs import shipped
 from nimsweep.study.model import Study
 from nimsweep.study.parsing import parse_sweep
+from support import slow
 
 HEAD = "sweeps:\n  s:\n    game: subtraction\n"
 SETS = HEAD + "    sets: {size: 3, max: 9}\n"
@@ -102,7 +103,7 @@ LAUGHS = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (LAUGHS, "aliases"),
+        slow(LAUGHS, "aliases"),
         ("a: &a [*a]", "contains itself"),
         ("a: " + "[" * 9999, "dep"),
         ("a: " + "[" * 99, "deep"),

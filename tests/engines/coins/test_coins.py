@@ -18,7 +18,7 @@ from nimsweep.games.silver_dollar import Dollar, SilverDollar
 from nimsweep.games.welter import Welter
 from nimsweep.kernels.coins import coin_rows, coin_sieve, coin_values
 from nimsweep.study.parsing import parse_sweep
-from support import TRIPLES, assert_plain_solver_agrees, computed, ints, published
+from support import TRIPLES, assert_plain_solver_agrees, computed, ints, published, slow
 
 GAMES = {"welter": Welter, "silver-dollar": SilverDollar}
 PLAYS = ["normal", "misere"]
@@ -122,6 +122,7 @@ def test_values_do_not_depend_on_the_batch_or_on_when_moves_are_found(game):
     assert Batch.join(batches).rows() == whole
 
 
+@pytest.mark.slow
 @every_game
 def test_values_of_positions_beyond_a_byte(game):
     keys = {"game": game, "measure": "value", "positions": [[255], [256], [299]], "sets": ["1..253", "1..300"]}
@@ -160,10 +161,11 @@ def test_periods_with_any_step(game, kind):
 
 
 @every_game
-def test_periods_with_restricted_steps(game):
+@pytest.mark.parametrize(("largest", "proved"), [(3, 150), slow(5, 1000)])
+def test_periods_with_restricted_steps(game, largest, proved):
     keys = {"game": game, "play": PLAYS, "terms": 70, "max_heaps": 150}
-    rows = assert_plain_solver_agrees(keys | {"fixed": {"size": "1..3", "max": 4}, "sets": {"size": "1..3", "max": 5}})
-    assert sum(row["proved"] for row in rows) > 1000
+    near = {"fixed": {"size": "1..3", "max": 4}, "sets": {"size": "1..3", "max": largest}}
+    assert sum(row["proved"] for row in assert_plain_solver_agrees(keys | near)) > proved
     far = {"fixed": [[6], [63], [64]], "sets": [[3, 4, 7], [2, 65], [1, 160]], "max_heaps": 330}
     assert {row["proved"] for row in assert_plain_solver_agrees(keys | far)} == {True, False}
 

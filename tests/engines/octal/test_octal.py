@@ -18,7 +18,7 @@ from nimsweep.games.plain import UNLIMITED, Solver
 from nimsweep.kernels import processor
 from nimsweep.kernels.octal import octal_values, sifting
 from nimsweep.kernels.octal.splitting import Mask
-from support import assert_plain_solver_agrees, computed, published, subtraction, write_study
+from support import assert_plain_solver_agrees, computed, published, slow, subtraction, write_study
 
 THREE_DIGITS = {"digits": 3, "leading": [0, 4]}
 
@@ -117,7 +117,7 @@ def test_each_kind_of_mask_that_is_chosen(code, heaps, masked, by_side, dtype):
         assert known[heap] == nimsweep.mex(nimsweep.nim_sum(known[part] for part in parts) for parts in options)
 
 
-@pytest.mark.parametrize("code", ["0.06", "0.744", "0.767", "4.327"])
+@pytest.mark.parametrize("code", ["0.06", slow("0.744"), slow("0.767"), slow("4.327")])
 def test_every_value_of_a_long_search_is_the_mex_of_those_before_it(code):
     """So many heaps take several strides, and have so many values that splits are noted, or sifted in several pages."""
     game, sequence = Octal(code=code), sequence_of(code, 20_000)
@@ -218,7 +218,7 @@ def test_the_forms_of_codes():
         (octal({"standard": True}), "give either a list"),
         (octal([]), "no codes"),
         (octal(["0.77"], play="misere"), "only in normal play"),
-        (octal(["0.007"], max_heaps="1e8"), "the limit is one"),
+        slow(octal(["0.007"], max_heaps="1e8"), "the limit is one"),
         (octal(["0.77"], max_heaps="1e13"), "holding the values"),
         (octal(["0.77"], measure="density", heaps="1e13"), "holding the values"),
         (octal(["0.77"], sets=[[1]]), "has no meaning"),
@@ -326,6 +326,7 @@ def test_a_graph_has_each_position_once(tmp_path):
     assert sorted(names) == ["0", "1", "1,1", "1,2", "2", "3", "4"]
 
 
+@pytest.mark.slow
 def test_a_gallery_of_unproved_games_is_full(tmp_path):
     keys = {"game": "octal", "codes": {"digits": 2}, "max_heaps": 2, "default_figures": ["values"]}
     facts = nimsweep.run({"sweeps": {"s": keys}}, tmp_path).manifest["sweeps"]["s"]

@@ -15,12 +15,11 @@ from nimsweep.engines.rules.translator.source import Refusal
 from nimsweep.games import plugins, registry
 from nimsweep.games.welter import Welter
 from nimsweep.study.parsing import parse_sweep
-from support import write_study
+from support import slow, write_study
 
 FILES = [*Path(__file__).with_name("games").glob("*.py"), "one-pass", "grundy", "hexad", "max-welter"]
 GAMES = registry.with_plugins(plugins.load_all(FILES))
 PLAYS = {"play": ["normal", "misere"]}
-slow = pytest.mark.slow
 
 
 class Steps(Welter):
@@ -86,7 +85,7 @@ def both(caplog, **keys):
         {"game": "gap", "parameters": {"k": [1, 2, 5, 9]}, "max_heaps": 2000} | PLAYS,
         {"game": "gap", "parameters": {"k": 70}, "max_heaps": 90, "terms": 90},
         *(
-            pytest.param(keys, marks=slow)
+            slow(keys)
             for keys in (
                 {"game": "hexad", "measure": "value", "positions": {"size": 6, "max": 11}} | PLAYS,
                 {"game": "max-welter", "measure": "density", "coins": "1..4", "squares": "1..9"} | PLAYS,
@@ -235,7 +234,7 @@ def test_rules_that_do_not_compile_say_why_once(cli, caplog, refused, tmp_path):
     assert line.partition("because of ")[2] in refused("run", "s.yaml")
 
 
-@slow
+@pytest.mark.slow
 def test_compile_changes_no_shard(tmp_path):
     def shards(wish):
         keys = {"game": "one-pass", "sets": {"size": 2, "max": 5}, "default_figures": False} | wish

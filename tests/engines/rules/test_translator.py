@@ -17,6 +17,7 @@ from nimsweep.engines.rules.translator.source import Refusal
 from nimsweep.games import plugins
 from nimsweep.kernels import records
 from nimsweep.kernels.rules import rule_loading, runtime
+from support import slow
 
 LEAST, MOST = -(2**63), 2**63 - 1
 POSITIONS = [(0, 1), (1, 0), (2, 1), (3, 2), (7, 1), (-4, 3), (12, 0), (2**62, 1), (LEAST, -1)]
@@ -116,14 +117,15 @@ def generated(game_of, seeds):
             continue
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 1500), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(60), slow(range(60, 1500))])
 def test_generated_rules(game_of, seeds):
     count = sum(answers(game, program, interpreted(program, [])) for game, program in generated(game_of, seeds))
     assert count > len(seeds) * len(POSITIONS) / 4
 
 
-@pytest.mark.parametrize("seeds", [range(1, 2), pytest.param(range(2, 24), marks=pytest.mark.slow)])
-def test_generated_rules_compiled(game_of, seeds):
+@pytest.mark.slow
+def test_generated_rules_compiled(game_of):
+    seeds = range(1, 24)
     count = 0
     for game, program in generated(game_of, seeds):
         run, twin = compiled(program), interpreted(program, [])
@@ -160,6 +162,7 @@ def with_options(body, more=""):
     return head + textwrap.indent("h, s = position\n" + textwrap.dedent(body).strip(), " " * 8) + "\n" + rest
 
 
+@pytest.mark.slow
 def test_compiled_arithmetic_at_its_edges(game_of):
     forms = [f"h {op} s" for op in ("+", "-", "*", "//", "%", "<<", ">>", "**")] + ["-h", "abs(h)", "self.moves[s]"]
     forms += ["len(self.moves[h:s])", "len(range(h, s))", "sum(range(0, h, s)[:2])"]

@@ -3,7 +3,7 @@
 import pytest
 
 import nimsweep
-from support import assert_plain_solver_agrees
+from support import assert_plain_solver_agrees, computed, slow
 
 
 class Carry(nimsweep.VectorGame):
@@ -49,15 +49,15 @@ PAIRS = {"size": 2, "max": 2}
         {"game": Carry, "parameters": {"k": "0..2"}, "board": "1..9"},
         {"game": Carry, "parameters": {"k": "1..2"}, "measure": "value", "board": 6},
         {"game": Carry, "parameters": {"k": 2}, "measure": "period", "rows": "0..2", "max_heaps": 40, "terms": 50},
-        {"game": Subtract, "sets": PAIRS, "measure": "period", "rows": "0..4", "terms": "period"},
+        slow({"game": Subtract, "sets": PAIRS, "measure": "period", "rows": "0..4", "terms": "period"}),
         {"game": Subtract, "sets": PAIRS, "measure": "period", "rows": [2, 7], "values": "outcome", "max_heaps": 9},
-        {"game": Subtract, "sets": {"size": 2, "max": 1, "dimensions": 3}, "board": [2, 4]},
+        slow({"game": Subtract, "sets": {"size": 2, "max": 1, "dimensions": 3}, "board": [2, 4]}),
     ],
 )
 def test_compiled_rules_give_pythons_rows(keys, caplog):
     compiled = assert_plain_solver_agrees(keys | PLAYS | {"compile": True})
     assert not caplog.records  # such as that they gave up
-    assert compiled == assert_plain_solver_agrees(keys | PLAYS | {"compile": False})
+    assert compiled == computed(keys | PLAYS | {"compile": False})
 
 
 def test_a_window_proves_the_periods_of_the_built_in_game():

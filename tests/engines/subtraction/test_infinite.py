@@ -69,6 +69,7 @@ def test_the_sieve_across_segments():
     assert (sieved(moves, heaps, 30) == expected).all()
 
 
+@pytest.mark.slow
 def test_dense_moves_across_segments():
     heaps, primes = sieve.SEGMENT + 9000, NAMED["primes"](sieve.SEGMENT + 9000)
     is_p, reached = sieved(primes, heaps, 1) == 0, np.zeros(heaps, bool)

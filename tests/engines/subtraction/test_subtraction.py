@@ -10,7 +10,7 @@ from nimsweep.engines.subtraction import finite_sets
 from nimsweep.games import periods
 from nimsweep.games.subtraction import Subtraction
 from nimsweep.kernels.subtraction import plane_sweep
-from support import assert_plain_solver_agrees, computed, ints, published, subtraction
+from support import assert_plain_solver_agrees, computed, ints, published, slow, subtraction
 
 EVERY_RULE = {"rule": ["wall", "sink"], "play": ["normal", "misere"]}
 EDGES = [edge + step for edge in (8, 16, 32, 64, 128, 192, 256) for step in (-1, 0, 1)]
@@ -53,7 +53,7 @@ def test_every_small_set(kind):
     assert len(assert_plain_solver_agrees(subtraction({"max": 9}, values=kind, terms=30, **EVERY_RULE))) == 4 * 511
 
 
-@pytest.mark.parametrize("kind", ["nim", "outcome"])
+@pytest.mark.parametrize("kind", [slow("nim"), "outcome"])
 def test_a_batch_of_unlike_sets(kind):
     rng = random.Random(1)
     sets = [rng.sample(range(1, rng.choice(EDGES) + 1), rng.randint(1, 4)) for _ in range(120)]
@@ -62,7 +62,9 @@ def test_a_batch_of_unlike_sets(kind):
     assert_plain_solver_agrees(subtraction(sets, values=kind, max_heaps=20_000, terms=70, **EVERY_RULE))
 
 
-@pytest.mark.parametrize("largest", [31, 32, 33, 63, 64, 65, plane_sweep.LARGEST_MOVE, plane_sweep.LARGEST_MOVE + 1])
+@pytest.mark.parametrize(
+    "largest", [31, 32, 33, 63, 64, 65, slow(plane_sweep.LARGEST_MOVE), slow(plane_sweep.LARGEST_MOVE + 1)]
+)
 @pytest.mark.parametrize("kind", ["nim", "outcome"])
 def test_a_batch_where_the_kernel_changes(largest, kind):
     sets = {"size": "1..2", "max_move": largest, "where": "moves[0] % 7 < 2 or max_move < 99"}

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -11,12 +11,13 @@ from nimsweep.batch import Lists
 from nimsweep.engines import long_search
 from nimsweep.engines.subtraction import finite_sets
 from nimsweep.games import periods
-from nimsweep.games.subtraction import Subtraction
+from nimsweep.games.subtraction import Subtraction, first_values
 from nimsweep.kernels import cycles
 from nimsweep.kernels.records import Periods, Rules, Sets
 from nimsweep.kernels.subtraction import along, dense, hops, plane_sweep, planes, returns, single_hops, streams
 from nimsweep.kernels.subtraction.along import stream, symmetric, wave
 from nimsweep.sources.masks import masks_of
+from support import slow
 
 OUTCOMES = Rules(nim=False, sink=False, misere=False)
 OUTCOME_COLUMNS = ("outcome_period", "outcome_preperiod", "p_count")
@@ -28,14 +29,18 @@ def rules(request):
     return Rules(True, *request.param)
 
 
+def game_of(moves, rules):
+    return Subtraction(moves, rule="sink" if rules.sink else "wall")
+
+
 def plain_values(moves, rules, heaps):
-    return Subtraction(moves, rule="sink" if rules.sink else "wall").values(heaps, rules.misere)
+    return game_of(moves, rules).values(heaps, rules.misere)
 
 
 @cache
 def plain_row(moves, rules):
     """Return the plain solver's columns, or None if it proves nothing within the budget."""
-    values = cache(lambda heaps: plain_values(moves, rules, heaps))
+    values = partial(first_values, game_of(moves, rules), rules.misere, [])
     budget = max(BUDGET, 5 * moves[-1])
     nim = periods.prove(values, moves[-1], budget, budget)
     if not nim:
@@ -100,7 +105,7 @@ def test_hops_leave_a_long_period_open():
     assert long.zeros > 2 * hops.MOST_HOPS and found.outcome_period.tolist() == [22, 0]
 
 
-@pytest.mark.parametrize("sizes", [(1, 2, 7, 8), (8, 9, 14), (15, 16, 17)])
+@pytest.mark.parametrize("sizes", [(1, 2, 7, 8), (8, 9, 14), slow((15, 16, 17))])
 def test_dense(sizes, rules):
     """Values below 8 fit in a byte, and below 16 in two. A run of moves has as many values as it can."""
     sets = drawn(90, sizes, range(1, 20), range(1, 34), range(1, 65)) + [list(range(1, size + 1)) for size in sizes]

@@ -89,7 +89,7 @@ def test_under_keep_a_check_outdates_the_shards(tmp_path):
 def test_raising_max_computes_only_the_new_sets(out, tmp_path, caplog):
     assert rerun(out, s=LARGER) == ["merge_s", "publish_s", "report", "shard"]
     assert list(out.glob("shards/*-120-220.json")) and not caplog.text
-    results_of({"s": LARGER}, tmp_path / "fresh", cores=1)
+    results_of({"s": LARGER}, tmp_path / "fresh")
     assert table_bytes(out) == table_bytes(tmp_path / "fresh")
 
 

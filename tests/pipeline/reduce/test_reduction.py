@@ -12,7 +12,7 @@ from nimsweep.pipeline.plan import workload
 from nimsweep.pipeline.reduce import reduction
 from nimsweep.pipeline.stages import shard
 from nimsweep.study.parsing import parse_sweep
-from support import computed, reduce_to_tables, subtraction, table_bytes, write_study
+from support import computed, reduce_to_tables, slow, subtraction, table_bytes, write_study
 
 SWEEP = subtraction({"max": 11}, rule=["wall", "sink"], max_heaps=70, let={"low": "moves[0]", "odd": "period % 2 == 1"})
 CHECKS = {"short": "period < 40", "positive": "size > 0"}
@@ -37,13 +37,13 @@ def whole():
     "keep",
     [
         {"top": 3, "by": ["period", "preperiod"], "per": "max_move"},
-        {"top": 5, "by": "-p_density"},
+        slow({"top": 5, "by": "-p_density"}),
         {"top": 2, "by": "p_count", "per": ["size", "odd"], "where": "low > 1"},
-        {"top": 1, "by": "period", "per": "moves", "where": "size < 3"},
+        slow({"top": 1, "by": "period", "per": "moves", "where": "size < 3"}),
         {"where": "period > 30"},
-        {"where": "size > 3"},
-        {"where": "size > 0"},
-        {"where": "false"},
+        slow({"where": "size > 3"}),
+        slow({"where": "size > 0"}),
+        slow({"where": "false"}),
     ],
 )
 def test_keep(tmp_path, whole, keep, monkeypatch):
@@ -128,7 +128,9 @@ def test_many_largest_moves_and_long_periods(tmp_path, monkeypatch):
     assert (bins["high"] <= bins["low"] * 17 / 16 + 1).all()
 
 
-@pytest.mark.parametrize("keep", [{}, {"keep": {"top": 2, "by": "period", "per": "size"}}, {"keep": {"where": "odd"}}])
+@pytest.mark.parametrize(
+    "keep", [slow({}), {"keep": {"top": 2, "by": "period", "per": "size"}}, slow({"keep": {"where": "odd"}})]
+)
 def test_tables_do_not_depend_on_shards_or_threads(tmp_path, keep, monkeypatch):
     keys = SWEEP | keep | {"checks": CHECKS, "terms": 300}
     merged(tmp_path, keys, "many", pieces=7, threads=2)

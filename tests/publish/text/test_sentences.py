@@ -141,6 +141,7 @@ def test_a_report_has_its_captions_for_latex_and_names_its_statistics_in_words(t
     assert "\\begin{figure}\n\\includegraphics[width=\\linewidth]{figures/s/f.pdf}" in report
 
 
+@pytest.mark.slow
 def test_a_wide_figure_takes_both_columns_and_an_awkward_name_stays_out_of_latex(tmp_path):
     keys = subtraction([[1, 2], [2, 5]], default_figures=False, play=["normal", "misere"])
     keys["figures"] = {name: {"x": "max_move", "y": "period"} for name in ("f", "50% up")}
