@@ -15,13 +15,13 @@ from nimsweep.api import in_process
 from nimsweep.cli.main import main
 from nimsweep.pipeline import search
 from nimsweep.pipeline.plan import workload
-from support import COUNTS, NIMSWEEP, TRIPLES, gone, subtraction, wait_for
+from support import COUNTS, NIMSWEEP, TRIPLES, gone, slow, subtraction, wait_for
 
 ONE_PAIR_A_ROW = {"family": "a, a + 1", "for": {"a": "1..40"}}
 VECTOR_SAMPLES = {"random": 8, "size": "k", "max": 3, "for": {"k": "2..3"}}
 
 
-@pytest.fixture(params=[(1, "usual"), (3, "tiny"), (1, "long")], ids="{0[0]} cores, {0[1]} batches".format)
+@pytest.fixture(params=[(1, "usual"), (3, "tiny"), slow((1, "long"))], ids="{0[0]} cores, {0[1]} batches".format)
 def cores(request, monkeypatch):
     count, batches = request.param
     if batches == "long":

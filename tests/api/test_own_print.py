@@ -42,6 +42,7 @@ def plot():
     return figure
 
 
+@pytest.mark.slow
 def test_a_figure_is_the_same_saved_inside_the_block_or_after_it():
     before = dict(mpl.rcParams.copy(), backend=None)
     with nimsweep.style():

@@ -31,6 +31,7 @@ def test_the_figures_of_one_pass():
     assert nimsweep.values([1, 3, 4], 8, game=OnePass) == [0, 2, 1, 2, 1, 0, 3, 4]
 
 
+@pytest.mark.slow
 @given(st.sets(st.integers(1, 14), min_size=1, max_size=4), st.sampled_from(["normal", "misere"]))
 def test_a_proved_period_holds_far_beyond_its_proof_and_is_least(moves, play):
     row, solver = (

@@ -76,6 +76,7 @@ def test_many_points_are_snapped_and_all_counted(tmp_path, monkeypatch):
     assert data["count"].sum() == 34_220 and len(data) <= 71**2 and data["color"].max() == 60
 
 
+@pytest.mark.slow
 def test_huge_counts_can_be_kept_checked_and_drawn(tmp_path):
     keys = {"game": "welter", "measure": "density", "coins": "18..20", "squares": [199, 200]}
     keys |= {"keep": {"top": 1, "by": "p_count", "per": "squares"}, "checks": {"few": "99 * p_count < positions"}}

@@ -160,14 +160,21 @@ def test_periods_with_any_step(game, kind):
     assert_plain_solver_agrees(keys | {"fixed": [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]]})
 
 
+STEPPING = {"play": PLAYS, "terms": 70, "max_heaps": 150}
+
+
 @every_game
 @pytest.mark.parametrize(("largest", "proved"), [(3, 150), slow(5, 1000)])
 def test_periods_with_restricted_steps(game, largest, proved):
-    keys = {"game": game, "play": PLAYS, "terms": 70, "max_heaps": 150}
-    near = {"fixed": {"size": "1..3", "max": 4}, "sets": {"size": "1..3", "max": largest}}
-    assert sum(row["proved"] for row in assert_plain_solver_agrees(keys | near)) > proved
-    far = {"fixed": [[6], [63], [64]], "sets": [[3, 4, 7], [2, 65], [1, 160]], "max_heaps": 330}
-    assert {row["proved"] for row in assert_plain_solver_agrees(keys | far)} == {True, False}
+    near = {"game": game, "fixed": {"size": "1..3", "max": 4}, "sets": {"size": "1..3", "max": largest}}
+    assert sum(row["proved"] for row in assert_plain_solver_agrees(STEPPING | near)) > proved
+
+
+@pytest.mark.slow
+@every_game
+def test_periods_with_restricted_steps_and_far_coins(game):
+    far = {"game": game, "fixed": [[6], [63], [64]], "sets": [[3, 4, 7], [2, 65], [1, 160]], "max_heaps": 330}
+    assert {row["proved"] for row in assert_plain_solver_agrees(STEPPING | far)} == {True, False}
 
 
 @every_game

@@ -13,7 +13,7 @@ from nimsweep.pipeline.store.folder import Draft, Folder
 from nimsweep.publish.figures import canvas, drawing
 from nimsweep.publish.figures.colours import Colours
 from nimsweep.publish.merged import MergedTables
-from support import reduce_to_tables, subtraction
+from support import reduce_to_tables, slow, subtraction
 
 FIGURES = {
     "cloud": {"x": "max_move", "y": "period ** 3", "ylog": True, "xlabel": r"$\mathrm{max}\ S$"},
@@ -50,7 +50,12 @@ def line(low, high, scale):
 
 
 @pytest.mark.parametrize(
-    "style", [{}, {"figure.autolayout": True, "savefig.dpi": "figure"}, {"savefig.bbox": "tight", "savefig.dpi": 80}]
+    "style",
+    [
+        {},
+        slow({"figure.autolayout": True, "savefig.dpi": "figure"}),
+        slow({"savefig.bbox": "tight", "savefig.dpi": 80}),
+    ],
 )
 def test_a_figure_is_saved_as_savefig_would_lay_it_out(style, tmp_path):
     with Draft(Folder(tmp_path)) as draft, canvas.styled(style):
