@@ -31,6 +31,7 @@ SWEEPS = [
     {"game": "welter", "fixed": {"size": "1..2", "max": 3}, "sets": [[1, 2], [2, 3]]},
     {"game": "silver-dollar", "fixed": {"size": 2, "max": 4}, "sets": [[1, 3]], "play": "normal, misere"},
     {"game": "subtraction", "sets": {"random": 20, "size": "2..3", "max": 9, "seed": 4}},
+    {"game": "subtraction", "sets": {"random": 3, "size": 5, "max": 20000}, "measure": "density", "heaps": 3},
     {"game": "subtraction", "sets": {"symmetric": True, "max": 9}, "values": "outcome"},
     {"game": "subtraction", "measure": "density", "sets": [[1, 3], [2, 5, 7]], "heaps": 70, "rule": "wall, sink"},
     {"game": "subtraction", "measure": "density", "sets": {"named": "squares"}, "heaps": 70, "values": "outcome"},
@@ -54,6 +55,7 @@ def spare(monkeypatch, rows):
     monkeypatch.setattr(compiling, "_rows_so_far", Counter())
     monkeypatch.setattr(compiling, "has_been_loaded", lambda: False)
     monkeypatch.setattr(small_sweeps, "COMPILING_SECONDS", 1000)
+    monkeypatch.setattr(small_sweeps, "COMPILING_TABLE_SECONDS", 1000)
     monkeypatch.setattr(small_sweeps, "LOADING_SECONDS", 1000)
 
 

@@ -286,8 +286,11 @@ class Measure(Strict):
         return 1
 
     def positions_per_rank(self) -> int:
-        """Where the rows of a rank share one table of values, return about how many positions it has."""
-        return 1
+        """Return about how many positions a rank solves, to tell whether a sweep of few rows is small.
+
+        It is 0 unless the rows of a rank come from one table of values.
+        """
+        return 0
 
     def numbers_per_row(self) -> int:
         """Return about how many numbers a row holds, for its size in memory."""

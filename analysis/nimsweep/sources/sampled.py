@@ -150,7 +150,7 @@ class Sampled(Source):
         binomials = self._binomials
         rest = shuffle(ranks, self._firsts[-1], self._network)
         classes = np.searchsorted(firsts, rest, "right") - 1
-        rest -= firsts[classes]
+        rest = (rest - firsts[classes]).astype(binomials.dtype)
         sizes = np.array(list(self._counts))[classes]
         sets = Lists.sized(sizes, np.empty(sizes.sum(), np.int32))
         for k in range(sizes.max(), 0, -1):
@@ -172,8 +172,7 @@ class Sampled(Source):
         return Lists(offsets, sampling.unrank(rest, offsets, self._cut_binomials, choices, half))
 
     def generate(self, ranks: range) -> Batch:
-        work = _ROWS_A_DRAW * len(ranks) + self._binomials.size
-        is_compiled = self._firsts[-1] < COMPILED_COUNT and compiling.pays("sampling", work)
+        is_compiled = self._firsts[-1] < COMPILED_COUNT and compiling.pays("sampling", _ROWS_A_DRAW * len(ranks))
         draw = self._compiled if is_compiled else self._in_python
         sets = draw(np.arange(ranks.start, ranks.stop, dtype=np.uint64))
         return self.batch(Lists(sets.offsets, sets.items + self.origin))

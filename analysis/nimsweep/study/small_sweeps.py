@@ -17,12 +17,17 @@ from nimsweep.kernels import compiling
 from nimsweep.measures.base import Measure, Variant
 
 Answer = TypeVar("Answer")
-LOADING_SECONDS, COMPILING_SECONDS = 0.25, 4.0  # what a whole sweep may take in plain Python, to be spared each
+# The plain solver may take as long over a whole sweep as it would take to load the kernels, or to compile them.
+LOADING_SECONDS = 0.25
+COMPILING_SECONDS = 4.0
+COMPILING_TABLE_SECONDS = 1.0  # the kernels that only fill a table of values are short
 _MOVES_A_SECOND = 100_000  # that one row may look at; a small part of what the solver does in that time
-_MOST_A_ROW = 100  # on average in the largest small sweep: moves in its sets, and positions in its tables
-_MOVES_A_TERM_A_SECOND = 256  # that a drawn term may look at, for each of those seconds
+# For each row that a small sweep may have, its sets may hold so many moves, and its tables so many positions.
+_MOVES_A_ROW, _POSITIONS_A_ROW = 100, 10
+# For each second that the plain solver is given, a figure may look at so many moves for a term, and for a game.
+_MOVES_A_DRAWN_TERM, _MOVES_A_DRAWN_GAME = 256, 1_000_000
 _ROWS_A_TERM = 4  # how many rows a drawn term is worth
-_INPUT = "number of the input"  # a name that no column can have
+_INPUT = "number of the input"  # a passing column, which leads from a row back to its input
 _solving = threading.Lock()  # an engine's plain solvers are shared
 
 
@@ -43,7 +48,8 @@ def is_small(engine: Engine[Any]) -> bool:
     ranked = measure.ranked()
     moves = sum(map(ranked.items_generated, ranked.spans()))
     positions = _ranks_in(measure) * measure.positions_per_rank()
-    return bool(max(moves, positions) <= _MOST_A_ROW * compiling.SMALL_SWEEP)
+    most_rows = compiling.SMALL_SWEEP
+    return bool(moves <= _MOVES_A_ROW * most_rows and positions <= _POSITIONS_A_ROW * most_rows)
 
 
 def _by_plain_solver(engine: Engine[Any], inputs: Batch, variant: Variant, seconds: float) -> Batch:
@@ -60,42 +66,52 @@ def _by_plain_solver(engine: Engine[Any], inputs: Batch, variant: Variant, secon
     return Batch.of(rows, engine.schema())
 
 
-def _by_the_quicker(plainly: Callable[[float], Answer], by_engine: Callable[[], Answer]) -> Answer:
-    """Return the answer from whichever should be quickest. `plainly` raises `TooLarge` beyond so many seconds.
+def _by_the_quicker(
+    engine: Engine[Any], in_seconds: Callable[[float], Answer], by_engine: Callable[[], Answer]
+) -> Answer:
+    """Return the answer from whichever should be quickest. `in_seconds` is the plain solver, given so long.
 
     In turn: the plain solver for as long as loading the kernels takes, kernels that are already compiled, the plain
     solver for as long as compiling takes, and the kernels.
     """
+    compiling_seconds = COMPILING_TABLE_SECONDS if engine.measure.positions_per_rank() else COMPILING_SECONDS
     if not compiling.has_been_loaded():
         with suppress(TooLarge, InputError), _solving:
-            return plainly(LOADING_SECONDS)
-    with suppress(compiling.NotCompiled), compiling.refused(COMPILING_SECONDS):  # longer work is not thrown away
+            return in_seconds(LOADING_SECONDS)
+    with suppress(compiling.NotCompiled), compiling.refused(compiling_seconds):  # longer work is not thrown away
         return by_engine()
     with suppress(TooLarge, InputError), _solving:  # whether the input is at fault is for the engine to say
-        return plainly(COMPILING_SECONDS)
+        return in_seconds(compiling_seconds)
     return by_engine()
 
 
 def compute(engine: Engine[Any], inputs: Batch, variant: Variant, progress: Progress | None) -> Batch:
     """Do as `engine.compute`, by the plain solver or the kernels. Either way the batch has the same columns."""
-    rows = _by_the_quicker(
-        partial(_by_plain_solver, engine, inputs, variant), lambda: engine.compute(inputs.copy(), variant, progress)
-    )
+    in_seconds = partial(_by_plain_solver, engine, inputs, variant)
+    rows = _by_the_quicker(engine, in_seconds, lambda: engine.compute(inputs.copy(), variant, progress))
     return Batch(rows.size, {name: rows[name] for name in engine.schema()}, rows.nulls)
 
 
-def _to_draw(engine: Engine[Any], terms: int, plainly: Callable[[int], Array], by_engine: Callable[[], Array]) -> Array:
-    """Return so many values for a figure. Only the first few that a process draws may be spared the kernels."""
+def _to_draw(
+    engine: Engine[Any], terms: int, in_moves: Callable[[int], Array], by_engine: Callable[[], Array]
+) -> Array:
+    """Return so many values for a figure. `in_moves` is the plain solver, given so many moves to look at.
+
+    Only the first few games that a process draws may be spared the kernels.
+    """
     if not engine.has_kernels() or compiling.pays("drawing", _ROWS_A_TERM * terms):
         return by_engine()
-    return _by_the_quicker(lambda seconds: plainly(int(_MOVES_A_TERM_A_SECOND * terms * seconds)), by_engine)
+    moves = min(_MOVES_A_DRAWN_TERM * terms, _MOVES_A_DRAWN_GAME)
+    return _by_the_quicker(engine, lambda seconds: in_moves(int(moves * seconds)), by_engine)
 
 
 def _first_of(blocks: Iterator[Array], terms: int) -> Array:
     parts = []
+    left = terms
     for block in blocks:
-        parts.append(block[:terms].astype(np.int64))
-        if (terms := terms - len(block)) <= 0:
+        parts.append(block[:left].astype(np.int64))
+        left -= len(block)
+        if left <= 0:
             break
     return np.concatenate(parts)
 
@@ -112,8 +128,8 @@ def first_values(engine: Engine[Any], inputs: Batch, variant: Variant, terms: in
 
 def board(engine: Engine[Any], inputs: Batch, variant: Variant, side: int) -> Array:
     """Do as `engine.board`, by the plain solver or the kernels."""
-    plainly = partial(engine.plain_board, inputs.rows()[0] | variant, side)
-    return _to_draw(engine, side**2, plainly, partial(engine.board, inputs, variant, side))
+    in_moves = partial(engine.plain_board, inputs.rows()[0] | variant, side)
+    return _to_draw(engine, side**2, in_moves, partial(engine.board, inputs, variant, side))
 
 
 def by_kernels(engine: Engine[Any], labels: tuple[str, ...], rows: list[Row]) -> Iterator[tuple[Row, Row]]:
@@ -126,7 +142,9 @@ def by_kernels(engine: Engine[Any], labels: tuple[str, ...], rows: list[Row]) ->
         return repr([row[name] for name in labels])
 
     measure = engine.measure
-    wanted = {label(row): row for row in rows}
+    computed = [name for name in engine.schema() if name not in measure.carried()]  # a file may list a set twice
+    wanted = set(map(label, rows))
+    found: dict[str, Row] = {}
     for ranks in measure.ranked().spans():
         inputs = measure.ranked().take(ranks)
         numbered = inputs.copy()
@@ -134,6 +152,7 @@ def by_kernels(engine: Engine[Any], labels: tuple[str, ...], rows: list[Row]) ->
         given = measure.given(numbered).rows() if inputs.size else []
         for variant in measure.variants():
             if chosen := sorted({row[_INPUT] for row in given if label(row | variant) in wanted}):
-                for row in engine.compute(inputs.take(np.array(chosen)), variant).rows():
-                    if label(row) in wanted:
-                        yield wanted[label(row)], {name: row[name] for name in engine.schema()}
+                found |= {label(row): row for row in engine.compute(inputs.take(np.array(chosen)), variant).rows()}
+    for row in rows:
+        if again := found.get(label(row)):
+            yield row, {name: again[name] for name in computed}
