@@ -37,14 +37,16 @@ class Side(NamedTuple):
     def command(self, study: str, out: str) -> list[str]:
         return [str(self.clone / ".venv/bin/nimsweep"), "run", study, "--out", out, "--cores", "2"]
 
-    def seconds(self, command: list[str], cache: str | None = None) -> float:
+    def environment(self, cache: str = "small") -> dict[str, str]:
         """With the name of a new `cache`, no kernel is compiled at first."""
-        environment = os.environ | ({"NIMSWEEP_CACHE": str(self.home / cache)} if cache else {})
+        return os.environ | {"NIMSWEEP_CACHE": str(self.home / cache)}
+
+    def seconds(self, command: list[str], cache: str) -> float:
         began = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True, cwd=self.home, env=environment)
+        subprocess.run(command, check=True, capture_output=True, cwd=self.home, env=self.environment(cache))
         return time.perf_counter() - began
 
-    def run(self, study: str, out: str, cache: str | None = None) -> float:
+    def run(self, study: str, out: str, cache: str = "small") -> float:
         return self.seconds(self.command(study, out), cache)
 
     def save(self, sweep: dict[str, object]) -> str:
@@ -78,7 +80,9 @@ def from_save_to_figure(side: Side, rounds: int) -> float:
     figure = side.home / "small-0/figures/s/mine.png"
     command = [*side.command(side.save(triples("watched")), "small-0"), "--watch"]
     times = []
-    with subprocess.Popen(command, cwd=side.home, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watch:
+    with subprocess.Popen(
+        command, cwd=side.home, env=side.environment(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as watch:
         assert watch.stdout
         waits = (line for line in watch.stdout if line.startswith("Watching"))
         for number in range(rounds):
@@ -95,6 +99,7 @@ def from_save_to_figure(side: Side, rounds: int) -> float:
 
 
 def small(sides: list[Side], rounds: int) -> Iterator[Timing]:
+    """A first run compiles what it wants. That is nothing here, so a larger sweep then compiles the same kernels."""
     for side in sides:
         side.run(side.save(triples("first")), "compiling")
     yield best(
@@ -102,6 +107,15 @@ def small(sides: list[Side], rounds: int) -> Iterator[Timing]:
         sides,
         rounds,
         lambda side, n: side.run("study.yaml", f"small-{n}"),
+    )
+    for side in sides:
+        side.run(side.save({"game": "subtraction", "sets": {"size": 3, "max": 50}}), "compiling")
+        side.save(triples("first"))
+    yield best(
+        "the same once a larger sweep has compiled the kernels",
+        sides,
+        rounds,
+        lambda side, n: side.run("study.yaml", f"compiled-{n}"),
     )
     compare_rows(sides, "small-0")
     yield best("the same with nothing to do", sides, rounds, lambda side, n: side.run("study.yaml", "small-0"))

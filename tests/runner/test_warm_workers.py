@@ -44,6 +44,18 @@ def test_warm_workers_and_fresh_processes_write_the_same_bytes(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(not psutil.LINUX, reason="it reads the memory map of a process")
+def test_figures_pass_through_snakemake_without_its_loading_what_draws_them(tmp_path):
+    others = set(psutil.Process().children())
+    with launcher.kept_warm():
+        nimsweep.run({"sweeps": {"s": DRAWN}}, tmp_path, cores=2)
+        (snakemake,) = set(psutil.Process().children()) - others
+        libraries = " ".join(part.path for part in snakemake.memory_maps())
+    assert "on 2 threads" in (tmp_path / "logs/publish_s.log").read_text()
+    assert [name for name in ("numpy", "matplotlib", "polars", "numba") if name in libraries] == ["numpy"]
+
+
+@pytest.mark.slow
 def test_a_module_in_the_same_folder_does_not_redo_a_warm_run(tmp_path):
     nimsweep.run(write_study(tmp_path / "s.yaml", {"s": COUNTS}), tmp_path)
     (tmp_path / "Snakefile").write_text(

@@ -141,6 +141,19 @@ def test_nothing_is_compiled_for_a_small_sweep(tmp_path, first):
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
+@pytest.mark.slow
+def test_numba_is_imported_for_a_small_sweep_only_if_it_may_find_a_kernel(tmp_path):
+    script = """import sys, nimsweep.study.small_sweeps
+nimsweep.study.small_sweeps.LOADING_SECONDS = 0
+print(nimsweep.table(game="subtraction", sets=[[2, 5, 7]])["period"][0], "numba" in sys.modules)"""
+    assert shell(sys.executable, "-c", script, variables={"NIMSWEEP_CACHE": tmp_path}) == "22 False\n"
+    compile_one = (
+        "from nimsweep.kernels import subsets; import numpy as np; subsets.following(*[np.ones(1, int)] * 2, 1)"
+    )
+    shell(sys.executable, "-c", compile_one, variables={"NIMSWEEP_CACHE": tmp_path})
+    assert shell(sys.executable, "-c", script, variables={"NIMSWEEP_CACHE": tmp_path}) == "22 True\n"
+
+
 @pytest.mark.parametrize(
     ("sets", "values", "kernels"),
     [

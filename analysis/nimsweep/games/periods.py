@@ -25,8 +25,8 @@ def recurrence(terms: Sequence[Hashable], window: int) -> Period | None:
     >>> recurrence([5, 0, 1, 0, 1, 0], 2)
     Period(preperiod=1, period=2)
     """
-    letters: dict[Hashable, str] = {}
-    text = "".join(letters.setdefault(term, chr(len(letters))) for term in terms)
+    letters = {term: chr(number) for number, term in enumerate(set(terms))}
+    text = "".join([letters[term] for term in terms])
     start = text.rfind(text[-window:], 0, len(text) - 1) if len(text) > window else -1
     if start < 0:
         return None
@@ -79,7 +79,7 @@ def explain(cycle: Period | None, heaps: Sequence[int]) -> str:
 
 def outcomes(values: Sequence[int]) -> list[int]:
     """Return 0 for each P-position, and 1 for each N-position."""
-    return [min(value, 1) for value in values]
+    return [1 if value else 0 for value in values]
 
 
 def differences(values: Sequence[int]) -> list[int]:

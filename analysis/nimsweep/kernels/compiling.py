@@ -5,7 +5,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from math import inf
 from pathlib import Path
@@ -61,3 +61,10 @@ def cache_root() -> Path:
     import platformdirs
 
     return Path(os.environ.get("NIMSWEEP_CACHE") or platformdirs.user_cache_dir("nimsweep"))
+
+
+def may_be_cached() -> bool:
+    """Return whether any kernel has been compiled here. If none has, it is no use to import numba to look for one."""
+    with suppress(OSError):
+        return has_been_loaded() or any(cache_root().glob("numba-*/nimsweep.*"))
+    return True  # they are kept in another folder, then

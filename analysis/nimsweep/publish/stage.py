@@ -7,7 +7,6 @@ from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 
@@ -15,7 +14,7 @@ from nimsweep.inputs import InputError, limits
 from nimsweep.pipeline.plan import outputs, pieces
 from nimsweep.pipeline.plan.jobs import Piece
 from nimsweep.pipeline.store import csv_export, frames
-from nimsweep.pipeline.store.folder import Draft, sha256
+from nimsweep.pipeline.store.folder import Draft, Made, sha256
 from nimsweep.pipeline.store.job_results import PieceResult, PublishResult
 from nimsweep.publish import html_report
 from nimsweep.publish.figures import canvas, drawing
@@ -26,13 +25,6 @@ from nimsweep.publish.tables.printed import PrintedTable
 from nimsweep.publish.text import findings, headlines, wording
 from nimsweep.study import doubts
 from nimsweep.study.sweep import Sweep
-
-
-class Made(NamedTuple):
-    """A piece that has been made, perhaps by another worker, and waits for its job to commit it."""
-
-    draft: Draft
-    result: PieceResult
 
 
 def _in_one_line(error: Exception) -> str:

@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nimsweep.inputs import RunError
 from nimsweep.pipeline.plan.jobs import Job
+from nimsweep.pipeline.store.folder import Made
 from nimsweep.runner import worker
 from nimsweep.runner.shard_log import ShardState
 
 if TYPE_CHECKING:
-    from nimsweep.publish.stage import Made
     from nimsweep.runner.warm_worker import Worker
 
 MOST_THREADS = 4  # for one job, and so for polars in a worker
@@ -107,7 +107,7 @@ class Pool:
         with ThreadPoolExecutor(threads) as borrowers:
             return list(borrowers.map(partial(self._call, job, function), tasks))
 
-    def _work_ahead(self, plan_file: Path, job: Job, threads: int) -> dict[str, "Made"]:
+    def _work_ahead(self, plan_file: Path, job: Job, threads: int) -> dict[str, Made]:
         """Do what takes a process for each core: compile a shard's kernels, or draw figures, which are returned."""
         if job.stage == "shard" and (missing := self._call(job, worker.rehearsals, plan_file, job.name)):
             self._side_by_side(job, threads, worker.rehearse, missing)

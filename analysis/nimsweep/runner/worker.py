@@ -15,14 +15,13 @@ from nimsweep.inputs import InputError, RunError, plural
 from nimsweep.kernels import compiling
 from nimsweep.pipeline.plan import cleanup
 from nimsweep.pipeline.plan.jobs import Job, Piece, Plan
-from nimsweep.pipeline.store.folder import Draft, Folder
+from nimsweep.pipeline.store.folder import Draft, Folder, Made
 from nimsweep.pipeline.store.inventory import Inventory
 from nimsweep.runner.interrupts import answer_interrupts
 from nimsweep.runner.shard_log import ShardLog, ShardState
 from nimsweep.study.names import STYLE_COPY
 
 if TYPE_CHECKING:
-    from nimsweep.publish.stage import Made
     from nimsweep.study.sweep import Sweep
 
 # The lines of a log that the run reads.
@@ -54,7 +53,7 @@ def _sweep(plan_file: Path, name: str) -> "Sweep":
     return stored_sweep(_load(plan_file).study, name, plan_file.parent, run_plugins=True)
 
 
-def draw(plan_file: Path, sweep_name: str, figure: Piece) -> "Made":
+def draw(plan_file: Path, sweep_name: str, figure: Piece) -> Made:
     """Draw one figure ahead of its job."""
     from nimsweep.publish import stage
     from nimsweep.publish.merged import MergedTables
@@ -83,7 +82,7 @@ def rehearse(rehearsal: Callable[[], object]) -> None:
 
 
 def _work(
-    draft: Draft, plan: Plan, job: Job, copies: Path, threads: int, ready: Mapping[str, "Made"]
+    draft: Draft, plan: Plan, job: Job, copies: Path, threads: int, ready: Mapping[str, Made]
 ) -> Mapping[str, Any]:
     """Write the job's files and return its result. Imports are most of a short job, so each stage has its own."""
     if job.stage == "report":
@@ -123,7 +122,7 @@ def first_line(job: Job, threads: int) -> str:
     return f"Started {job.description()}, on {plural(threads, 'thread')}."
 
 
-def _run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[str, "Made"]) -> None:
+def _run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[str, Made]) -> None:
     plan = _load(plan_file)
     folder = Folder(Path(plan.out))
     job = plan.jobs[name]
@@ -144,7 +143,7 @@ def _run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[
     print(f"Finished{rows} in {time.time() - began:.2f} s.", flush=True)
 
 
-def run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[str, "Made"]) -> int:
+def run(plan_file: Path, name: str, threads: int, began: float, ready: Mapping[str, Made]) -> int:
     """Do a job, and return its exit status. `ready` has the figures that were drawn ahead, by their keys."""
     try:
         _run(plan_file, name, threads, began, ready)

@@ -78,8 +78,9 @@ def _by_the_quicker(
     if not compiling.has_been_loaded():
         with suppress(TooLarge, InputError), _solving:
             return in_seconds(LOADING_SECONDS)
-    with suppress(compiling.NotCompiled), compiling.refused(compiling_seconds):  # longer work is not thrown away
-        return by_engine()
+    if compiling.may_be_cached():
+        with suppress(compiling.NotCompiled), compiling.refused(compiling_seconds):  # longer work is not thrown away
+            return by_engine()
     with suppress(TooLarge, InputError), _solving:  # whether the input is at fault is for the engine to say
         return in_seconds(compiling_seconds)
     return by_engine()

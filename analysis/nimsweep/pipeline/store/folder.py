@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nimsweep.pipeline.store.job_results import Hashes
+from nimsweep.pipeline.store.job_results import Hashes, PieceResult
 
 FORMAT = 3
 STATE = ".nimsweep"
@@ -115,3 +115,13 @@ class Draft:
         for name in list(self.paths):
             self.paths[name].replace(self.folder / name)
             del self.paths[name]
+
+
+class Made(NamedTuple):
+    """A figure or table that has been made, perhaps by another worker, and waits for its job to commit it.
+
+    It passes through Snakemake's process, which must be able to unpickle it without importing matplotlib.
+    """
+
+    draft: Draft
+    result: PieceResult
