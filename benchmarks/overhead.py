@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -49,7 +49,7 @@ class Side(NamedTuple):
     def run(self, study: str, out: str, cache: str = "small") -> float:
         return self.seconds(self.command(study, out), cache)
 
-    def save(self, sweep: dict[str, object]) -> str:
+    def save(self, sweep: Mapping[str, object]) -> str:
         (self.home / "study.yaml").write_text(json.dumps({"sweeps": {"s": sweep}}))
         return "study.yaml"
 
@@ -98,25 +98,21 @@ def from_save_to_figure(side: Side, rounds: int) -> float:
     return min(times)
 
 
-def small(sides: list[Side], rounds: int) -> Iterator[Timing]:
-    """A first run compiles what it wants. That is nothing here, so a larger sweep then compiles the same kernels."""
+def from_scratch(work: str, sides: list[Side], rounds: int, out: str, earlier: Mapping[str, object]) -> Timing:
+    """Time the triples in new folders, after an `earlier` sweep has compiled whatever it does."""
     for side in sides:
-        side.run(side.save(triples("first")), "compiling")
-    yield best(
-        "triples to 30, with a check and five figures",
-        sides,
-        rounds,
-        lambda side, n: side.run("study.yaml", f"small-{n}"),
-    )
-    for side in sides:
-        side.run(side.save({"game": "subtraction", "sets": {"size": 3, "max": 50}}), "compiling")
+        side.run(side.save(earlier), "compiling")
         side.save(triples("first"))
-    yield best(
-        "the same once a larger sweep has compiled the kernels",
-        sides,
-        rounds,
-        lambda side, n: side.run("study.yaml", f"compiled-{n}"),
-    )
+    return best(work, sides, rounds, lambda side, n: side.run("study.yaml", f"{out}-{n}"))
+
+
+def small(sides: list[Side], rounds: int) -> Iterator[Timing]:
+    """The triples alone compile nothing, and sets to 50 need kernels with wider lanes than theirs."""
+    wider = {"game": "subtraction", "sets": {"size": 3, "max": 50}}
+    alike = {"game": "subtraction", "sets": {"size": "3..4", "max": 30}}
+    yield from_scratch("triples to 30, with a check and five figures", sides, rounds, "small", triples("first"))
+    yield from_scratch("the same once other kernels are compiled", sides, rounds, "others", wider)
+    yield from_scratch("the same once its own are compiled", sides, rounds, "own", alike)
     compare_rows(sides, "small-0")
     yield best("the same with nothing to do", sides, rounds, lambda side, n: side.run("study.yaml", "small-0"))
     edit = best(
