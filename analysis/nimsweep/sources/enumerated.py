@@ -5,6 +5,7 @@ Ranks count from the very first set of these sizes, so raising `max` only append
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from math import comb
 from pathlib import Path
@@ -133,7 +134,7 @@ class Enumerated(Source):
     def _sizes(self) -> Sequence[int]:
         return self.size or range(1, limits.SET_SIZE + 1)
 
-    @property
+    @cached_property
     def _tops(self) -> Sequence[int]:
         """The largest items, counted from 1."""
         if self.max_move is None:
@@ -161,6 +162,11 @@ class Enumerated(Source):
         return f"{kind} whose largest {nouns.item} is {'from ' if ' to ' in tops else ''}{tops}"
 
     def spans(self) -> list[range]:
+        return list(self._spans)
+
+    @cached_property
+    def _spans(self) -> list[range]:
+        """A list of `max_move` gives a span for each, and every shard asks for them all."""
         tops = self._tops
         ends = [(tops[0], tops[-1])] if isinstance(tops, range) and tops else zip(tops, tops)
         return [ranks for low, high in ends if (ranks := range(self._below(low), self._below(high + 1)))]
