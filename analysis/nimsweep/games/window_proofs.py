@@ -202,5 +202,5 @@ class WindowProof:
         self._check_further_heaps()
         # The terms repeat with the states, and perhaps sooner.
         values = self.values(max(whole.preperiod, self._window) + 2 * whole.period)
-        outcome = periods.recurrence([min(value, 1) for value in values], whole.period)
+        outcome = periods.recurrence(periods.outcomes(values), whole.period)
         return Cycles(periods.recurrence(values, whole.period) if self._nim else None, outcome)

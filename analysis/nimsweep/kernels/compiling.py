@@ -64,7 +64,7 @@ def cache_root() -> Path:
 
 
 def may_be_cached() -> bool:
-    """Return whether any kernel has been compiled here. If none has, it is no use to import numba to look for one."""
+    """Return whether it is worth looking for a compiled kernel. With an empty cache, that only imports numba."""
     with suppress(OSError):
         return has_been_loaded() or any(cache_root().glob("numba-*/nimsweep.*"))
-    return True  # they are kept in another folder, then
+    return True  # the cache cannot be read, so `jit` keeps its kernels in a temporary folder

@@ -166,7 +166,7 @@ class Enumerated(Source):
 
     @cached_property
     def _spans(self) -> list[range]:
-        """A list of `max_move` gives a span for each, and every shard asks for them all."""
+        """The ranks of the sets. They are found once, as a list of `max_move` gives a span for each of its numbers."""
         tops = self._tops
         ends = [(tops[0], tops[-1])] if isinstance(tops, range) and tops else zip(tops, tops)
         return [ranks for low, high in ends if (ranks := range(self._below(low), self._below(high + 1)))]
